@@ -25,7 +25,7 @@ demo: browsers build
 	go run ./examples/prices
 
 test-needs: $(NODE_MODULES)
-	scripts/install.sh browser headless-shell cc xvfb
+	scripts/install.sh browser headless-shell firefox sshd cc xvfb
 
 test: test-needs
 	$(RACE) go test -vet=off -count=1 -p 2 ./...

@@ -16,6 +16,7 @@ export default [
   { files: ["**/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
   { files: ["**/*.mjs"], languageOptions: { globals: globals.node } },
   { files: ["test/**/*.js", "internal/dashboard/**/*.js"], languageOptions: { sourceType: "module" } },
+  { files: ["extension/**/*.js"], languageOptions: { sourceType: "module", globals: globals.webextensions } },
   {
     // The engine's files are joined into one scope. Only tsc sees them together, so it checks their shared names.
     files: ["cdp/page/js/engine/*.js"],

@@ -2,23 +2,29 @@ package actors
 
 import (
 	"context"
+	"errors"
+	"slices"
 
 	"github.com/asynkron/protoactor-go/actor"
 
 	"github.com/openchrome/openchrome/cdp"
 	"github.com/openchrome/openchrome/cdp/jar"
+	"github.com/openchrome/openchrome/internal/config"
 )
 
 // ChromeRecord is the browser of one profile, and the profile's cookie jar.
 type ChromeRecord struct {
+	Venue
 	slot slot
 	jar  *jar.Jar
 	// current is the newest launch, whatever became of it.
 	current *launch
 }
 
-// NewChromeRecord makes the record of a browser that has not been launched.
-func NewChromeRecord(shared *jar.Jar) *ChromeRecord { return &ChromeRecord{jar: shared} }
+// NewChromeRecord makes the record of a tree's first browser.
+func NewChromeRecord(s *config.Settings, shared *jar.Jar) *ChromeRecord {
+	return &ChromeRecord{Venue: Venue{Settings: s}, jar: shared}
+}
 
 type (
 	// needBrowser answers with a launch to wait for.
@@ -55,7 +61,7 @@ func (a *chrome) Receive(c actor.Context) {
 		if l := a.current; l.died() {
 			l.mourned = true
 			// Nobody is waiting for a browser that was never used, and a person may have closed this one.
-			if l.wanted && l.browser.Headless {
+			if l.wanted && l.browser.Headless && a.Name == "" {
 				a.relaunch()
 			} else {
 				l.retire()
@@ -96,7 +102,7 @@ func (a *chrome) failIfDead() {
 
 func (a *chrome) relaunch() {
 	record := a.ChromeRecord
-	a.current = startLaunch(a.env, a.jar, a.current, func(l *launch) { record.slot.send(browserEnded{l}) })
+	a.current = startLaunch(a.env, record, a.current, func(l *launch) { record.slot.send(browserEnded{l}) })
 }
 
 func (a *chrome) quit(m *quitBrowser) <-chan struct{} {
@@ -120,14 +126,16 @@ var closedChannel = func() chan struct{} {
 
 // WarmUp launches the browser ahead of the first call.
 func (e *Env) WarmUp(ctx context.Context) {
-	if ref, err := e.chrome(ctx); err == nil {
+	if ref, err := e.chromeOf(nil)(ctx); err == nil {
 		ref.Send(warmUp{})
 	}
 }
 
 // Browser returns the running browser, and launches one if there is none.
-func (e *Env) Browser(ctx context.Context) (*cdp.Browser, error) {
-	l, err := Ask(ctx, e.chrome, &needBrowser{})
+func (e *Env) Browser(ctx context.Context) (*cdp.Browser, error) { return e.browserOf(ctx, nil) }
+
+func (e *Env) browserOf(ctx context.Context, record *ChromeRecord) (*cdp.Browser, error) {
+	l, err := Ask(ctx, e.chromeOf(record), &needBrowser{})
 	if err != nil {
 		return nil, err
 	}
@@ -141,15 +149,24 @@ func (e *Env) Browser(ctx context.Context) (*cdp.Browser, error) {
 
 // RunningBrowser returns the browser, or nil if none is running.
 func (e *Env) RunningBrowser(ctx context.Context) *cdp.Browser {
-	b, _ := Ask(ctx, e.chrome, &peekBrowser{})
+	b, _ := Ask(ctx, e.chromeOf(nil), &peekBrowser{})
 	return b
 }
 
-// QuitBrowser ends the browser and waits for that. The next call launches another.
+// QuitBrowser ends the tree's browsers and waits for that. The next call launches another.
 func (e *Env) QuitBrowser(ctx context.Context, forgetLogin bool) error {
-	gone, err := Ask(ctx, e.chrome, &quitBrowser{forget: forgetLogin})
+	records, err := Ask(ctx, e.root, &listVenues{})
+	// The first is last, as the others may have a login to pass back to it.
+	for _, record := range slices.Backward(records) {
+		err = errors.Join(err, e.quit(ctx, record, forgetLogin))
+	}
+	return err
+}
+
+func (e *Env) quit(ctx context.Context, record *ChromeRecord, forgetLogin bool) error {
+	gone, err := Ask(ctx, e.chromeOf(record), &quitBrowser{forget: forgetLogin})
 	if isCrashLoop(err) {
-		return e.QuitBrowser(ctx, forgetLogin)
+		return e.quit(ctx, record, forgetLogin)
 	} else if err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/openchrome/openchrome/breaker"
 	"github.com/openchrome/openchrome/cdp/jar"
+	"github.com/openchrome/openchrome/cdp/passkey"
 	"github.com/openchrome/openchrome/internal/config"
 	"github.com/openchrome/openchrome/internal/fault"
 	"github.com/openchrome/openchrome/internal/hints"
@@ -122,6 +123,9 @@ type WorkerSpec struct {
 	Passing bool
 	// Unobserved workers' tabs keep no console or network log.
 	Unobserved bool
+
+	// chrome is nil for the tree's first browser.
+	chrome *ChromeRecord
 }
 
 // WorkerInfo is a worker and its tabs at one moment.
@@ -130,7 +134,7 @@ type WorkerInfo struct {
 	Created, LastUsed time.Time
 	Tabs              []*Tab
 
-	jar *jar.Jar
+	record *WorkerRecord
 }
 
 // CreateWorker makes a worker, or returns the one that has its id.
@@ -139,7 +143,7 @@ func (s *Session) CreateWorker(ctx context.Context, spec WorkerSpec) (WorkerInfo
 	if err != nil {
 		return WorkerInfo{}, err
 	}
-	return WorkerInfo{WorkerSpec: w.WorkerSpec, Created: w.created, jar: w.jar}, nil
+	return WorkerInfo{WorkerSpec: w.WorkerSpec, Created: w.created, record: w}, nil
 }
 
 // DeleteWorker ends a worker with its cookie jar, and returns the ids of the tabs that closed.
@@ -164,5 +168,8 @@ func (s *Session) Tab(ctx context.Context, id string) (*Tab, error) {
 	return &Tab{s.env, record}, err
 }
 
-// Jar is the cookie jar of the tab's worker.
-func (t *Tab) Jar() *jar.Jar { return t.record.worker.jar }
+// Jar is the cookie jar that the tab is in.
+func (t *Tab) Jar() *jar.Jar { return t.record.jar() }
+
+// Passkeys are those that the session's virtual authenticators hold.
+func (s *Session) Passkeys() *passkey.Ring { return &s.record.passkeys }

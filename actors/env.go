@@ -11,6 +11,7 @@ import (
 	"github.com/openchrome/openchrome/cdp"
 	"github.com/openchrome/openchrome/cdp/jar"
 	"github.com/openchrome/openchrome/internal/config"
+	"github.com/openchrome/openchrome/internal/consent"
 	"github.com/openchrome/openchrome/internal/policy"
 )
 
@@ -36,11 +37,13 @@ type Env struct {
 	Root     *Ref
 	// Spawn starts a child of parent, of a kind that the tree allows there.
 	Spawn  func(parent actor.Context, kind Kind, name string, record any) *Ref
-	Launch func(context.Context) (*cdp.Browser, error)
+	Launch func(context.Context, Venue) (*cdp.Browser, error)
 	// OwnJar makes the jar of a session that does not share the profile's.
 	OwnJar func(*policy.Access) *jar.Jar
 	// RunJob does one job of a run in its worker.
 	RunJob func(context.Context, *Session, Job) JobResult
+	// Desk has the questions that wait for the person whose browser this is.
+	Desk consent.Desk
 
 	activity activity
 }

@@ -29,7 +29,8 @@ type launch struct {
 	wanted, mourned bool
 }
 
-func startLaunch(env *Env, shared *jar.Jar, previous *launch, died func(*launch)) *launch {
+func startLaunch(env *Env, record *ChromeRecord, previous *launch, died func(*launch)) *launch {
+	shared := record.jar
 	l := &launch{ready: make(chan struct{}), gone: make(chan struct{})}
 	l.life, l.retire = context.WithCancel(context.Background())
 	go func() {
@@ -40,7 +41,7 @@ func startLaunch(env *Env, shared *jar.Jar, previous *launch, died func(*launch)
 			<-previous.gone
 		}
 		go page.ReadyEngine()
-		l.browser, l.err = launchWithBackOff(l.life, env)
+		l.browser, l.err = launchWithBackOff(l.life, env, record.Venue)
 		close(l.ready)
 		if l.err == nil {
 			l.accompany(env, shared, died)
@@ -68,11 +69,11 @@ func (l *launch) accompany(env *Env, shared *jar.Jar, died func(*launch)) {
 	}
 }
 
-func launchWithBackOff(ctx context.Context, env *Env) (*cdp.Browser, error) {
+func launchWithBackOff(ctx context.Context, env *Env, venue Venue) (*cdp.Browser, error) {
 	delay := env.Settings.RelaunchDelay
 	for try := 1; ; try++ {
 		limited, cancel := context.WithTimeout(ctx, env.Settings.LaunchTimeout)
-		b, err := env.Launch(limited)
+		b, err := env.Launch(limited, venue)
 		cancel()
 		switch {
 		case err == nil:

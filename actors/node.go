@@ -56,7 +56,10 @@ func (e *Env) Node(ctx context.Context) (Node, error) { return Ask(ctx, e.root, 
 
 func (a *root) describe() Node {
 	n := nodeOf(KindRoot, "", a.env.Root)
-	n.Children = []Node{nodeOf(KindChrome, "", a.chrome.slot.current.Load()), nodeOf(KindWatchdog, "", a.watchdog.current.Load())}
+	for _, chrome := range a.allVenues() {
+		n.Children = append(n.Children, nodeOf(KindChrome, chrome.Name, chrome.slot.current.Load()))
+	}
+	n.Children = append(n.Children, nodeOf(KindWatchdog, "", a.watchdog.current.Load()))
 	return n
 }
 

@@ -1,6 +1,7 @@
 package actors
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync/atomic"
@@ -26,6 +27,8 @@ type Op struct {
 	Pageless bool
 	// Element, for an action, names what it acts on, for the breakers.
 	Element string
+	// Move, if not nil, comes first.
+	Move *Move
 
 	// upkeep is the watchdog's: it restores nothing, takes no notes and does not count as use.
 	upkeep bool
@@ -138,6 +141,11 @@ func (t *Tab) perform(o *operation) error {
 		}
 		return nil
 	}
+	if o.Move != nil {
+		if err := t.move(o.ctx, *o.Move); err != nil {
+			return err
+		}
+	}
 	for try := 1; ; try++ {
 		p, err := t.readyPage(o.ctx, o.Leaves)
 		if o.Pageless && p != nil && fault.Is(err, fault.NavigationFailed, fault.BlockedOrigin, fault.Timeout) {
@@ -146,8 +154,9 @@ func (t *Tab) perform(o *operation) error {
 		ran := err == nil
 		if ran {
 			err = t.guarded(o, p)
-			o.aside = Aside{Notes: p.TakeNotes(), Restored: r.owed, Login: r.worker.jar.TakeNotices()}
-			r.worker.jar.CopySoon()
+			o.aside = Aside{Notes: p.TakeNotes(), Restored: r.owed, Login: r.jar().TakeNotices()}
+			r.jar().CopySoon()
+			t.addToFilm(o.ctx, p)
 		}
 		died := fault.Is(err, fault.BrowserLost, fault.TabCrashed) && r.livePage() == nil
 		switch {
@@ -161,7 +170,10 @@ func (t *Tab) perform(o *operation) error {
 		case IsUnlaunchable(err) || isCrashLoop(err):
 			return err
 		case ran && !o.Repeatable && !errors.Is(err, page.ErrHung):
-			f := fault.From(err)
+			f := *fault.From(err)
+			if f.Code == fault.BrowserLost {
+				f.Code = cmp.Or(p.Target().Browser.LostAs, f.Code)
+			}
 			return f.Reworded("%s during the call, which may or may not have taken effect and was not repeated", f.Message).
 				Then("read the page, which restores the tab, and check before trying again")
 		case try == mostTries:
@@ -190,8 +202,10 @@ func (t *Tab) guarded(o *operation, p *page.Page) (err error) {
 	}
 	ctx, stop := t.untilHung(o, p)
 	defer stop()
-	if o.MindsDialogs || o.Leaves {
-		return o.Run(ctx, p)
-	}
-	return p.UntilDialog(ctx, func(ctx context.Context) error { return o.Run(ctx, p) })
+	return p.Drive(o.Leaves, func() error {
+		if o.MindsDialogs || o.Leaves {
+			return o.Run(ctx, p)
+		}
+		return p.UntilDialog(ctx, func(ctx context.Context) error { return o.Run(ctx, p) })
+	})
 }

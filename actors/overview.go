@@ -65,17 +65,25 @@ func (t *Tab) Picture(ctx context.Context) ([]byte, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	giveWay := sync.OnceFunc(func() { time.AfterFunc(pictureGrace, func() { cancel(errGaveWay) }) })
-	var shot page.Screenshot
+	var picture []byte
 	_, err := t.Do(ctx, Op{upkeep: true, giveWay: giveWay, Run: func(ctx context.Context, p *page.Page) (err error) {
-		if p.OpenDialog() == nil {
-			shot, err = p.Screenshot(ctx, page.ScreenshotOptions{Format: page.JPEG, Quality: 60})
-		}
+		picture, err = pictureOf(ctx, p)
 		return err
 	}})
+	if err == nil && picture == nil {
+		err = fault.New(fault.NotActionable, "tab %s is asleep, or shows a dialog", t.ID())
+	}
+	return picture, err
+}
+
+// pictureOf is nil for a page that a dialog blocks.
+func pictureOf(ctx context.Context, p *page.Page) ([]byte, error) {
+	if p.OpenDialog() != nil {
+		return nil, nil
+	}
+	shot, err := p.Screenshot(ctx, page.ScreenshotOptions{Format: page.JPEG, Quality: 60, ForOnlooker: true})
 	if err != nil {
 		return nil, err
-	} else if len(shot.Images) == 0 {
-		return nil, fault.New(fault.NotActionable, "tab %s is asleep, or shows a dialog", t.ID())
 	}
 	return shot.Images[0], nil
 }
@@ -93,7 +101,7 @@ const (
 
 // BrowserState never waits on the browser, and launches none.
 func (e *Env) BrowserState(ctx context.Context) (BrowserState, error) {
-	l, err := Ask(ctx, e.chrome, &peekLaunch{})
+	l, err := Ask(ctx, e.chromeOf(nil), &peekLaunch{})
 	if err != nil || l == nil || l.life.Err() != nil {
 		return BrowserStopped, err
 	}

@@ -12,7 +12,9 @@ import (
 
 // RootRecord is the state of the whole tree.
 type RootRecord struct {
-	chrome   *ChromeRecord
+	chrome *ChromeRecord
+	// venues has that one too.
+	venues   map[string]*ChromeRecord
 	watchdog slot
 	sessions map[sessionKey]*SessionRecord
 	closed   bool
@@ -25,11 +27,10 @@ type sessionKey struct {
 
 // NewRootRecord starts a tree whose shared cookie jar is the one given.
 func NewRootRecord(chrome *ChromeRecord) *RootRecord {
-	return &RootRecord{chrome: chrome, sessions: map[sessionKey]*SessionRecord{}}
+	return &RootRecord{chrome: chrome, venues: map[string]*ChromeRecord{"": chrome}, sessions: map[sessionKey]*SessionRecord{}}
 }
 
 type (
-	findChrome  struct{ Request[*Ref] }
 	openSession struct {
 		Request[*SessionRecord]
 		key sessionKey
@@ -58,15 +59,13 @@ func NewRoot(env *Env, _ *Ref, record *RootRecord) actor.Actor { return &root{en
 func (a *root) Receive(c actor.Context) {
 	switch m := c.Message().(type) {
 	case *actor.Started:
-		_, _ = a.ensureChrome(c)
+		_, _ = a.chrome.slot.ensure(a.env, c, KindChrome, "", a.chrome)
 		a.ensureWatchdog(c)
 		for _, s := range a.sessions {
 			_, _ = a.ensureSession(c, s)
 		}
 	case *actor.Terminated:
 		a.ensureWatchdog(c)
-	case *findChrome:
-		m.Answer(a.ensureChrome(c))
 	case *openSession:
 		m.Answer(a.open(m.key))
 	case *findSession:
@@ -93,11 +92,9 @@ func (a *root) Receive(c actor.Context) {
 				s.slot.send(m)
 			}
 		}
+	default:
+		a.receiveForVenues(c)
 	}
-}
-
-func (a *root) ensureChrome(c actor.Context) (*Ref, error) {
-	return a.chrome.slot.ensure(a.env, c, KindChrome, "", a.chrome)
 }
 
 // ensureWatchdog never leaves the tree unwatched: a verdict has been logged, and nobody else would hear it.
@@ -152,8 +149,6 @@ func (a *root) end(s *SessionRecord) {
 }
 
 func (e *Env) root(context.Context) (*Ref, error) { return e.Root, nil }
-
-func (e *Env) chrome(ctx context.Context) (*Ref, error) { return Ask(ctx, e.root, &findChrome{}) }
 
 // ShutDown ends all work, so that nothing asks for another browser, and then quits the browser.
 func (e *Env) ShutDown(ctx context.Context) error {

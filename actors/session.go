@@ -12,7 +12,9 @@ import (
 	"github.com/openchrome/openchrome/breaker"
 	"github.com/openchrome/openchrome/cdp/download"
 	"github.com/openchrome/openchrome/cdp/jar"
+	"github.com/openchrome/openchrome/cdp/passkey"
 	"github.com/openchrome/openchrome/internal/config"
+	"github.com/openchrome/openchrome/internal/consent"
 	"github.com/openchrome/openchrome/internal/fault"
 	"github.com/openchrome/openchrome/internal/hints"
 )
@@ -30,7 +32,10 @@ type SessionRecord struct {
 	activity  activity
 	limiter   *rate.Limiter
 	breaker   *breaker.Session
+	chrome    *ChromeRecord
 	shared    *jar.Jar
+	grants    *consent.Grants
+	passkeys  passkey.Ring
 	downloads download.List
 	history   hints.History
 
@@ -50,7 +55,8 @@ func PerMinute(limit int) *rate.Limiter {
 
 func newSessionRecord(env *Env, key sessionKey, chrome *ChromeRecord) *SessionRecord {
 	s := &SessionRecord{
-		key: key, created: time.Now(), shared: chrome.jar, limiter: PerMinute(key.client.Settings.RateLimit),
+		key: key, created: time.Now(), chrome: chrome, shared: chrome.jar, grants: consent.NewGrants(key.client.Settings.Grants),
+		limiter: PerMinute(key.client.Settings.RateLimit),
 		breaker: breaker.NewSession(key.client.Settings.SessionCooldown),
 		workers: map[string]*WorkerRecord{}, tabs: map[string]*TabRecord{},
 	}
@@ -147,6 +153,10 @@ func (a *session) createWorker(spec WorkerSpec) (*WorkerRecord, error) {
 	if spec.Run != "" && a.run(spec.Run) == nil {
 		return nil, errRunEnded
 	}
+	if spec.Isolated && a.chrome.Settings.Personal() {
+		return nil, fault.New(fault.Unsupported, "in the user's own browser a worker cannot have its own cookies, which would open a window").
+			Then("share the browser's cookies, or pass profileDirectory for another browser")
+	}
 	if limit := a.settings().MaxWorkers; len(a.workers) > limit {
 		return nil, fault.New(fault.TooLarge, "the session already has %d workers", limit).Then("delete some, or raise --max-workers")
 	}
@@ -189,7 +199,7 @@ func (a *session) openTab(workerID string) (*TabRecord, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := newTabRecord(w)
+	t := newTabRecord(w, &w.home)
 	if err := a.keep(t); err != nil {
 		t.end(err)
 		return nil, err
@@ -251,7 +261,7 @@ func (a *session) list() []WorkerInfo {
 	for _, w := range a.workers {
 		if !w.Passing {
 			workers = append(workers, WorkerInfo{
-				WorkerSpec: w.WorkerSpec, Created: w.created, LastUsed: time.Now().Add(-w.activity.idle()), Tabs: tabs[w], jar: w.jar,
+				WorkerSpec: w.WorkerSpec, Created: w.created, LastUsed: time.Now().Add(-w.activity.idle()), Tabs: tabs[w], record: w,
 			})
 		}
 	}
@@ -273,7 +283,7 @@ func (a *session) checkUp(m checkUp) {
 	for _, w := range a.workers {
 		if !inUse[w] && w.activity.idle() >= a.env.Settings.SessionTTL {
 			w.slot.stop()
-			go w.jar.Park(a.life)
+			go w.home.jar.Park(a.life)
 		}
 	}
 }

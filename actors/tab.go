@@ -15,6 +15,7 @@ import (
 	"github.com/openchrome/openchrome/cdp/jar"
 	"github.com/openchrome/openchrome/cdp/page"
 	"github.com/openchrome/openchrome/internal/fault"
+	"github.com/openchrome/openchrome/internal/reel"
 )
 
 // TabRecord is a tab that outlives its page and its browser. Ending its life closes it.
@@ -29,6 +30,8 @@ type TabRecord struct {
 	memory    *page.Memory
 	storage   *jar.Items
 	page      atomic.Pointer[page.Page]
+	lodging   atomic.Pointer[lodging]
+	film      atomic.Pointer[reel.Reel]
 	parked    atomic.Bool
 	hasPopups atomic.Bool
 	breakers  atomic.Pointer[pageBreakers]
@@ -61,15 +64,17 @@ func (t *TabRecord) presentBreakers() *breaker.Tab {
 	return nil
 }
 
-func newTabRecord(w *WorkerRecord) *TabRecord {
+func newTabRecord(w *WorkerRecord, in *lodging) *TabRecord {
 	number := int(w.session.key.client.tabs.Add(1))
 	t := &TabRecord{ID: fmt.Sprint("t", number), number: number, worker: w, memory: &page.Memory{}, storage: &jar.Items{}}
 	t.life, t.end = context.WithCancelCause(w.life)
 	t.activity.touch()
+	t.lodge(in)
 	context.AfterFunc(t.life, func() {
 		if p := t.page.Load(); p != nil {
 			p.Target().Close()
 		}
+		t.lodge(&w.home)
 		t.slot.stop()
 		w.session.slot.send(tabClosed{t.ID})
 	})

@@ -6,6 +6,7 @@ import (
 
 	"github.com/openchrome/openchrome/cdp/page"
 	"github.com/openchrome/openchrome/internal/fault"
+	"github.com/openchrome/openchrome/internal/web"
 )
 
 // untilHung gives an operation a context that ends if the page stops answering:
@@ -80,7 +81,7 @@ func (t *Tab) checkUp(m checkUp) {
 		if p.OpenDialog() != nil {
 			return nil
 		}
-		if !p.Responds(ctx, patience) {
+		if !p.Target().Lent && !p.Responds(ctx, patience) {
 			if r.silentChecks++; r.silentChecks >= silentChecksToRestart {
 				r.silentChecks = 0
 				p.Target().End(page.ErrHung)
@@ -90,8 +91,8 @@ func (t *Tab) checkUp(m checkUp) {
 		r.silentChecks = 0
 		ctx, cancel := context.WithTimeout(ctx, patience)
 		defer cancel()
-		if m.parkAfter > 0 && r.activity.idle() >= m.parkAfter && !p.HoldsWork(ctx, r.acted) {
-			r.worker.jar.Copy(ctx)
+		if m.parkAfter > 0 && (m.visibleToo || p.Target().Browser.Headless) && r.activity.idle() >= m.parkAfter && !p.HoldsWork(ctx, r.acted) {
+			r.jar().Copy(ctx)
 			r.parked.Store(true)
 			p.Target().End(errParked)
 			t.env.Publish(Parked, "tab:"+r.ID, "idle")
@@ -113,11 +114,13 @@ type TabState struct {
 // State asks the browser, not the page, so it answers for a hung tab too. When
 // ctx ends it gives what was last known.
 func (t *Tab) State(ctx context.Context) TabState {
-	p := t.record.livePage()
-	if p == nil {
-		place := t.record.memory.Place()
-		return TabState{URL: place.URL, Title: place.Title, Asleep: place.URL != ""}
+	p, place := t.record.livePage(), t.record.memory.Place()
+	state := TabState{Asleep: place.URL != ""}
+	if p != nil {
+		place, state = p.Place(ctx), TabState{Dialog: p.OpenDialog()}
 	}
-	place := p.Place(ctx)
-	return TabState{URL: place.URL, Title: place.Title, Dialog: p.OpenDialog()}
+	if state.URL, state.Title = place.URL, place.Title; !t.Grants().Allows(place.URL) {
+		state.URL, state.Title = web.Origin(place.URL), "(not granted)"
+	}
+	return state
 }

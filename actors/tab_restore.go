@@ -49,11 +49,12 @@ func (t *Tab) readyPage(ctx context.Context, leaving bool) (*page.Page, error) {
 
 func (t *Tab) openPage(ctx context.Context) (*page.Page, error) {
 	r := t.record
-	b, err := t.env.Browser(ctx)
+	in := r.lodging.Load()
+	b, err := t.env.browserOf(ctx, in.chrome)
 	if err != nil {
 		return nil, err
 	}
-	target, err := r.worker.jar.NewTarget(ctx, b, r.storage, t.env.Settings.RestoreTimeout)
+	target, err := in.jar.NewTarget(ctx, b, r.storage, t.env.Settings.RestoreTimeout)
 	if err != nil {
 		return nil, err
 	}
@@ -62,18 +63,25 @@ func (t *Tab) openPage(ctx context.Context) (*page.Page, error) {
 
 // attach makes target the tab's page. It does not wait, as pop-ups arrive on the connection's reader.
 func (r *TabRecord) attach(env *Env, target *cdp.Target) *page.Page {
-	p := page.New(target, page.Options{
-		Settings: r.worker.session.settings(), Memory: r.memory, Unobserved: r.worker.Unobserved, Downloads: &r.worker.session.downloads,
-		Prepare: func(s *cdp.Session) cdp.Awaited { return r.worker.jar.Watch(s, r.storage, r.worker.Passing) },
+	session, in := r.worker.session, r.lodging.Load()
+	o := page.Options{
+		Settings: session.settings(), Memory: r.memory, Unobserved: r.worker.Unobserved, Downloads: &session.downloads, Grants: r.worker.grants(),
 		Adopt: func(popup *cdp.Target) string {
 			r.hasPopups.Store(true)
-			child := newTabRecord(r.worker)
+			child := newTabRecord(r.worker, in)
 			child.memory.Inherit(r.memory)
 			child.attach(env, popup)
-			r.worker.session.slot.send(adoptTab{child})
+			session.slot.send(adoptTab{child})
 			return child.ID
 		},
-	})
+	}
+	if !target.Browser.Borrowed || target.Context != "" {
+		o.Prepare = func(s *cdp.Session) cdp.Awaited { return in.jar.Watch(s, r.storage, r.worker.Passing) }
+	}
+	if o.Settings.VirtualAuthenticator && !target.Lent {
+		o.Passkeys = &session.passkeys
+	}
+	p := page.New(target, o)
 	r.page.Store(p)
 	r.parked.Store(false)
 	context.AfterFunc(target.Life(), func() { r.slot.send(pageEnded{p}) })
@@ -87,12 +95,17 @@ func (r *TabRecord) attach(env *Env, target *cdp.Target) *page.Page {
 func (t *Tab) goBack(ctx context.Context, p *page.Page, leaving bool) error {
 	owed := t.record.owed
 	owed.Kept, owed.Lost = "cookies, storage and tab settings", "refs, history and anything unsaved on the page"
-	if problem := t.record.worker.jar.Problem(); problem != "" {
+	if b := p.Target().Browser; b.Borrowed && p.Target().Context == "" {
+		owed.Kept = "tab settings, and whatever login the browser has"
+	} else if b.Firefox {
+		owed.Kept = "cookies and tab settings"
+	}
+	if problem := t.record.jar().Problem(); problem != "" {
 		owed.Kept, owed.Lost = "tab settings", problem+"; "+owed.Lost
 	}
 	switch {
 	case leaving:
-	case owed.place.Submitted:
+	case owed.place.Submitted && p.Grants.Allows(owed.place.URL):
 		owed.Lost = "the page " + owed.place.URL + ", which answered a form and was not loaded again; the tab is blank"
 	default:
 		_, err := p.Navigate(ctx, owed.place.URL, "")

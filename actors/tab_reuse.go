@@ -15,6 +15,10 @@ func (t *Tab) Wipe(ctx context.Context) (wiped bool) {
 	defer cancel()
 	_, _ = t.Do(ctx, Op{upkeep: true, Run: func(ctx context.Context, p *page.Page) error {
 		place := r.memory.Place()
+		// Nothing tells what a page has stored in a browser that is not watched for that.
+		if b := p.Target().Browser; b.Borrowed || b.Firefox || t.Tier() != Home {
+			return nil
+		}
 		if place.Load == r.wipedAt+1 && !p.Navigating() && p.OpenDialog() == nil && r.storage.OnlyOf(jar.OriginOf(place.URL)) {
 			wiped = p.Blank(ctx) == nil && !r.hasPopups.Load()
 			r.wipedAt = r.memory.Place().Load

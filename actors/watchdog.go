@@ -3,6 +3,7 @@ package actors
 import (
 	"context"
 	"fmt"
+	"sync"
 	"time"
 
 	"github.com/asynkron/protoactor-go/actor"
@@ -16,6 +17,8 @@ type (
 	checkUp struct {
 		// parkAfter is the idle time after which a tab is parked, or 0 for never.
 		parkAfter time.Duration
+		// A person may be using a visible tab, so only want of memory parks one.
+		visibleToo bool
 	}
 	heartbeatDue struct{ owner *watchdog }
 	checkDue     struct{ owner *watchdog }
@@ -88,10 +91,15 @@ func (a *watchdog) heartbeat() {
 			break
 		}
 	}
-	b := a.env.RunningBrowser(a.life)
-	if b == nil {
-		return
+	var listening sync.WaitGroup
+	for _, b := range a.env.runningVenues(a.life) {
+		listening.Go(func() { a.listenTo(b) })
 	}
+	listening.Wait()
+}
+
+func (a *watchdog) listenTo(b *cdp.Browser) {
+	settings := a.env.Settings
 	heard := b.Heard()
 	step := settings.FrozenTimeout / 16
 	for silence := time.Duration(0); silence < settings.FrozenTimeout; silence += step {
@@ -112,28 +120,35 @@ func (a *watchdog) check() {
 	a.pause(min(settings.CheckInterval, settings.SessionTTL/2, settings.BrowserIdleTimeout/2))
 	ctx, cancel := context.WithTimeout(a.life, settings.FrozenTimeout)
 	defer cancel()
-	b := a.env.RunningBrowser(ctx)
-	if b == nil {
-		a.env.Root.Send(checkUp{})
-		return
-	}
 	var order checkUp
-	// A person may be using a visible tab, so only want of memory parks one.
-	if b.Headless {
-		order.parkAfter = settings.SessionTTL
-		if a.env.activity.idle() >= settings.BrowserIdleTimeout {
-			order.parkAfter = settings.BrowserIdleTimeout
-			_, _ = Ask(ctx, a.env.chrome, &quitBrowser{ifUnused: true})
-		}
-	}
-	if free := machine.FreeMemoryMB(); free < settings.MinFreeMemoryMB {
-		a.env.Publish(MemoryPressure, string(KindWatchdog), fmt.Sprint(free, " MB free"))
-		order.parkAfter = min(settings.CheckInterval, settings.SessionTTL)
+	running := a.env.runningVenues(ctx)
+	if len(running) > 0 {
+		order = a.parking()
 	}
 	a.env.Root.Send(order)
-	b.Reconcile(ctx)
-	if size := machine.FolderSizeMB(b.ScratchDir()); size > settings.MaxScratchMB {
-		a.env.Publish(DiskPressure, string(KindWatchdog), fmt.Sprint(size, " MB of temporary files; clearing the cache"))
-		b.ClearCache(ctx)
+	for record, b := range running {
+		if record.Name != "" || b.Headless && a.env.activity.idle() >= settings.BrowserIdleTimeout {
+			_, _ = Ask(ctx, a.env.chromeOf(record), &quitBrowser{ifUnused: true})
+		}
+		b.Reconcile(ctx)
+		if b.ScratchDir() == "" {
+			continue
+		}
+		if size := machine.FolderSizeMB(b.ScratchDir()); size > settings.MaxScratchMB {
+			a.env.Publish(DiskPressure, string(KindWatchdog), fmt.Sprint(size, " MB of temporary files; clearing the cache"))
+			b.ClearCache(ctx)
+		}
 	}
+}
+
+func (a *watchdog) parking() checkUp {
+	settings := a.env.Settings
+	if free := machine.FreeMemoryMB(); free < settings.MinFreeMemoryMB {
+		a.env.Publish(MemoryPressure, string(KindWatchdog), fmt.Sprint(free, " MB free"))
+		return checkUp{parkAfter: min(settings.CheckInterval, settings.SessionTTL), visibleToo: true}
+	}
+	if a.env.activity.idle() >= settings.BrowserIdleTimeout {
+		return checkUp{parkAfter: settings.BrowserIdleTimeout}
+	}
+	return checkUp{parkAfter: settings.SessionTTL}
 }

@@ -16,7 +16,7 @@ type WorkerRecord struct {
 	slot     slot
 	session  *SessionRecord
 	run      *RunRecord
-	jar      *jar.Jar
+	home     lodging
 	created  time.Time
 	life     context.Context
 	end      context.CancelCauseFunc
@@ -27,14 +27,20 @@ type WorkerRecord struct {
 }
 
 func newWorkerRecord(session *SessionRecord, spec WorkerSpec) *WorkerRecord {
-	w := &WorkerRecord{WorkerSpec: spec, session: session, jar: session.shared, created: time.Now()}
+	w := &WorkerRecord{WorkerSpec: spec, session: session, created: time.Now()}
+	if w.home.tier = Home; spec.chrome != nil {
+		w.home.jar = spec.chrome.jar
+	} else {
+		w.chrome, w.home.jar = session.chrome, session.shared
+	}
+	w.home.chrome = w.chrome
 	w.life, w.end = context.WithCancelCause(session.life)
 	w.activity.touch()
 	if spec.Isolated {
-		w.jar = jar.NewIsolated()
-		context.AfterFunc(w.life, w.jar.Close)
+		w.home.jar = jar.NewIsolated()
+		context.AfterFunc(w.life, w.home.jar.Close)
 		if spec.CloneLogin {
-			w.jar.StartAs(session.shared)
+			w.home.jar.StartAs(session.shared)
 		}
 	}
 	return w

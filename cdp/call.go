@@ -9,6 +9,9 @@ import (
 	"github.com/chromedp/cdproto"
 	proto "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/chromedp"
+
+	"github.com/openchrome/openchrome/cdp/bidi"
+	"github.com/openchrome/openchrome/internal/fault"
 )
 
 // Empty is the parameters or result of a command that has none.
@@ -53,6 +56,24 @@ func Call[P, R any](ctx context.Context, s *Session, command proto.Command[P, R]
 func Do[P, R any](ctx context.Context, s *Session, command proto.Command[P, R], params P) error {
 	_, err := Call(ctx, s, command, params)
 	return err
+}
+
+// Later runs work, which may wait, beside its caller.
+func Later(work func() error) Awaited {
+	outcome := make(later, 1)
+	go func() { outcome <- work() }()
+	return outcome
+}
+
+type later chan error
+
+func (l later) Err(ctx context.Context) error {
+	select {
+	case err := <-l:
+		return err
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
 }
 
 // All waits for the commands in turn and returns the first error.
@@ -114,6 +135,8 @@ func (r *reply) open(msg *cdproto.Message) (jsontext.Value, error) {
 		return msg.Result, nil
 	case r.session.Err() != nil:
 		return nil, r.session.Err()
+	case msg.Error.Code == bidi.Unsupported:
+		return nil, fault.New(fault.Unsupported, "%s", msg.Error.Message).Then("do without it, or use a Chromium browser that OpenChrome launches")
 	}
 	return nil, fmt.Errorf("%s: %w", r.method, msg.Error)
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/openchrome/openchrome/internal/brands"
 	"github.com/openchrome/openchrome/internal/fault"
 )
 
@@ -39,7 +40,7 @@ func Find(named string, build Build, fetched ...string) (string, error) {
 		candidates = slices.Concat(ofKind(fetched, true), shellNames)
 	}
 	if build != OnlyShell {
-		candidates = slices.Concat(candidates, ofKind(fetched, false), installPlaces(runtime.GOOS, os.Getenv))
+		candidates = slices.Concat(candidates, ofKind(fetched, false), brands.Programs(brands.Usual, runtime.GOOS, os.Getenv))
 	}
 	for _, candidate := range candidates {
 		if path, err := exec.LookPath(candidate); err == nil {
@@ -54,38 +55,18 @@ func Find(named string, build Build, fetched ...string) (string, error) {
 		Then("run `openchrome install-browser`, install one (%s), or set CHROME_PATH to its binary", installAdvice(runtime.GOOS))
 }
 
-func ofKind(binaries []string, shell bool) []string {
-	return slices.DeleteFunc(slices.Clone(binaries), func(binary string) bool { return IsShell(binary) != shell })
-}
-
-func installPlaces(goos string, getenv func(string) string) []string {
-	var places []string
-	switch goos {
-	case "darwin":
-		for _, app := range []string{"Google Chrome", "Chromium", "Microsoft Edge", "Brave Browser"} {
-			for _, root := range []string{"/", getenv("HOME")} {
-				places = append(places, filepath.Join(root, "Applications", app+".app", "Contents", "MacOS", app))
-			}
-		}
-	case "windows":
-		for _, exe := range []string{
-			`Google\Chrome\Application\chrome.exe`, `Chromium\Application\chrome.exe`,
-			`Microsoft\Edge\Application\msedge.exe`, `BraveSoftware\Brave-Browser\Application\brave.exe`,
-		} {
-			for _, variable := range []string{"ProgramFiles", "ProgramFiles(x86)", "LocalAppData"} {
-				if root := getenv(variable); root != "" {
-					places = append(places, root+`\`+exe)
-				}
-			}
-		}
-	default:
-		places = []string{
-			"google-chrome-stable", "google-chrome", "/opt/google/chrome/chrome",
-			"chromium", "/snap/bin/chromium", "chromium-browser",
-			"microsoft-edge-stable", "microsoft-edge", "brave-browser", "brave", "/snap/bin/brave",
+// FindBrand returns the installed program of one make of browser.
+func FindBrand(brand brands.Brand) (string, error) {
+	for _, candidate := range brands.Programs([]brands.Brand{brand}, runtime.GOOS, os.Getenv) {
+		if path, err := exec.LookPath(candidate); err == nil {
+			return path, nil
 		}
 	}
-	return places
+	return "", fault.New(fault.BrowserLost, "%s was not found", brand.Name).Then("install it, or name its program with --chrome-binary")
+}
+
+func ofKind(binaries []string, shell bool) []string {
+	return slices.DeleteFunc(slices.Clone(binaries), func(binary string) bool { return IsShell(binary) != shell })
 }
 
 func installAdvice(goos string) string {

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/openchrome/openchrome/internal/brands"
 )
 
 func TestFindOnPath(t *testing.T) {
@@ -43,7 +45,7 @@ func TestInstallPlaces(t *testing.T) {
 		"windows": `C:\x86\Microsoft\Edge\Application\msedge.exe`,
 		"linux":   "/snap/bin/chromium",
 	} {
-		if places := installPlaces(goos, getenv); !slices.Contains(places, want) {
+		if places := brands.Programs(brands.Usual, goos, getenv); !slices.Contains(places, want) {
 			t.Errorf("%s lacks %s: %v", goos, want, places)
 		}
 	}

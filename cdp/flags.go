@@ -69,6 +69,9 @@ func (o LaunchOptions) flags(profile string, sandbox bool) []string {
 		// A lasting profile keeps the system's keychain, which encrypts its cookies.
 		flags = append(flags, "--password-store=basic", "--use-mock-keychain")
 	}
+	if o.Ordinary {
+		flags = append(flags, "--disable-blink-features=AutomationControlled")
+	}
 	if !sandbox {
 		flags = append(flags, "--no-sandbox")
 	}

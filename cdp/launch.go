@@ -1,14 +1,17 @@
 package cdp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
 	"strings"
 
+	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/chromedp"
 	"github.com/hashicorp/go-hclog"
 
+	"github.com/openchrome/openchrome/internal/brands"
 	"github.com/openchrome/openchrome/internal/fault"
 )
 
@@ -18,6 +21,8 @@ type LaunchOptions struct {
 	Headless bool
 	// App is a page to show at the start, in a window with no toolbar.
 	App string
+	// Ordinary leaves out what tells a page that the browser is automated.
+	Ordinary bool
 	// ProfileDir is a lasting profile. Without one the profile is thrown away.
 	ProfileDir    string
 	Width, Height int
@@ -35,6 +40,9 @@ type LaunchOptions struct {
 func Launch(ctx context.Context, o LaunchOptions) (*Browser, error) {
 	if o.Log == nil {
 		o.Log = hclog.NewNullLogger()
+	}
+	if brands.IsFirefox(o.Binary) {
+		return launchFirefox(ctx, o)
 	}
 	if os.Geteuid() == 0 || o.NoSandbox {
 		o.Log.Info("starting the browser without its sandbox", "root", os.Geteuid() == 0)
@@ -72,36 +80,46 @@ func knownCause(said string, sandbox bool) error {
 	return nil
 }
 
-func launch(ctx context.Context, o LaunchOptions, sandbox bool) (*Browser, error) {
-	files, err := openFolders(o.Binary, o.ProfileDir)
-	if errors.Is(err, ErrProfileInUse) {
-		return nil, err
-	} else if err != nil {
-		return nil, fault.New(fault.BrowserLost, "cannot make the browser's profile: %w", err)
+func (o LaunchOptions) openFolders(lasting string) (*folders, error) {
+	files, err := openFolders(o.Binary, lasting)
+	if err != nil && !errors.Is(err, ErrProfileInUse) {
+		err = fault.New(fault.BrowserLost, "cannot make the browser's profile: %w", err)
 	}
-	proc, transport, err := startProcess(o.Binary, o.flags(files.profile, sandbox), o.Env, files)
+	return files, err
+}
+
+func launch(ctx context.Context, o LaunchOptions, sandbox bool) (*Browser, error) {
+	files, err := o.openFolders(o.ProfileDir)
+	if err != nil {
+		return nil, err
+	}
+	proc, transport, err := startPiped(browserCommand(o.Binary, o.flags(files.profile, sandbox), o.Env, files), passPipe, files.lasting)
 	if err != nil {
 		files.release()
 		return nil, fault.New(fault.BrowserLost, "cannot start %s: %w", o.Binary, err)
 	}
-	if o.Intercept != nil {
-		transport = o.Intercept(transport)
-	}
-	if o.Log.IsTrace() {
-		transport = traced{transport, o.Log}
-	}
-	b := newBrowser(NewConn(transport), proc, files, o)
+	b := o.browser(transport, Traits{Headless: o.Headless || IsShell(o.Binary)}, proc, files)
 	b.Sandboxed = sandbox
-	if err := b.watchPages(ctx); err != nil {
+	if err := b.greet(ctx, o); err != nil {
 		b.Kill()
-		said := proc.output.String()
-		if err := knownCause(said, sandbox); err != nil {
-			return nil, err
-		}
-		if ctx.Err() != nil {
-			return nil, fault.New(fault.BrowserLost, "%s did not answer in time: %s", o.Binary, said)
-		}
-		return nil, fault.New(fault.BrowserLost, "%s ended as it started (%v): %s", o.Binary, proc.state, said)
+		return nil, cmp.Or(knownCause(proc.output.String(), sandbox), failedStart(ctx, o.Binary, proc))
 	}
 	return b, nil
+}
+
+// failedStart explains a process that has been ended because it did not answer.
+func failedStart(ctx context.Context, name string, proc *process) error {
+	if ctx.Err() != nil {
+		return fault.New(fault.BrowserLost, "%s did not answer in time: %s", name, proc.output)
+	}
+	return fault.New(fault.BrowserLost, "%s ended as it started (%v): %s", name, proc.state, proc.output)
+}
+
+func (b *Browser) greet(ctx context.Context, o LaunchOptions) error {
+	if err := b.watchPages(ctx); err != nil || !o.Ordinary || !b.Headless {
+		return err
+	}
+	about, err := Call(ctx, b.Root(), browser.GetVersion, Empty{})
+	b.Agent = strings.Replace(about.UserAgent, "HeadlessChrome", "Chrome", 1)
+	return err
 }

@@ -4,12 +4,15 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/chromedp/chromedp"
 	ps "github.com/shirou/gopsutil/v4/process"
+
+	"github.com/openchrome/openchrome/internal/brands"
 )
 
 // Chrome puts a socket 45 bytes below TMPDIR, and a socket's path holds 103.
@@ -25,7 +28,19 @@ type process struct {
 	killAll func()
 }
 
-func startProcess(binary string, args, env []string, files *folders) (*process, chromedp.Transport, error) {
+// browserCommand keeps the browser's temporary files in its scratch folder.
+func browserCommand(binary string, args, env []string, files *folders) *exec.Cmd {
+	cmd, tempDir := exec.Command(binary, args...), files.scratch
+	if len(tempDir) > longestTempDir {
+		tempDir = "/tmp"
+	}
+	cmd.Env = env
+	cmd.Env = append(cmd.Environ(), "TMPDIR="+tempDir)
+	return cmd
+}
+
+// startPiped starts a program that speaks the protocol on the two ends that pass gives it.
+func startPiped(cmd *exec.Cmd, pass func(cmd *exec.Cmd, reads, writes *os.File), lastingProfile bool) (*process, chromedp.Transport, error) {
 	childReads, weWrite, err := os.Pipe()
 	if err != nil {
 		return nil, nil, err
@@ -38,19 +53,20 @@ func startProcess(binary string, args, env []string, files *folders) (*process, 
 	}
 	defer func() { _ = childWrites.Close() }()
 	pipe := chromedp.NewPipeConn(weRead, weWrite)
+	pass(cmd, childReads, childWrites)
+	p, err := startProcess(cmd, lastingProfile)
+	if err != nil {
+		_ = pipe.Close()
+		return nil, nil, err
+	}
+	return p, pipe, nil
+}
 
+func startProcess(cmd *exec.Cmd, lastingProfile bool) (*process, error) {
 	p := &process{output: &tail{}, exited: make(chan struct{})}
-	cmd := exec.Command(binary, args...)
 	cmd.Stderr = p.output
 	cmd.WaitDelay = 100 * time.Millisecond // children hold stderr open
-	tempDir := files.scratch
-	if len(tempDir) > longestTempDir {
-		tempDir = "/tmp"
-	}
-	cmd.Env = env
-	cmd.Env = append(cmd.Environ(), "TMPDIR="+tempDir)
-	prepare(cmd, childReads, childWrites, files.lasting)
-
+	prepare(cmd, lastingProfile)
 	started := make(chan error)
 	go func() {
 		// The parent-death signal is tied to the thread that started the child.
@@ -70,11 +86,12 @@ func startProcess(binary string, args, env []string, files *folders) (*process, 
 			close(p.exited)
 		}
 	}()
-	if err := <-started; err != nil {
-		_ = pipe.Close()
-		return nil, nil, err
-	}
-	return p, pipe, nil
+	return p, <-started
+}
+
+func (p *process) kill() {
+	p.killAll()
+	<-p.exited
 }
 
 func isBrowserProcess(pid int) bool {
@@ -85,7 +102,7 @@ func isBrowserProcess(pid int) bool {
 		return false
 	}
 	name = strings.ToLower(name)
-	return strings.Contains(name, "chrom") || strings.Contains(name, "edge") || strings.Contains(name, "brave")
+	return slices.ContainsFunc(brands.All, func(b brands.Brand) bool { return strings.Contains(name, b.ID) })
 }
 
 // tail keeps the end of what the browser printed, to explain a failed start.

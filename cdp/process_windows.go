@@ -10,8 +10,10 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// prepare hands over the pipe as inherited handles, named on the command line.
-func prepare(cmd *exec.Cmd, reads, writes *os.File, _ bool) {
+func prepare(*exec.Cmd, bool) {}
+
+// passPipe hands over the pipe as inherited handles, named on the command line.
+func passPipe(cmd *exec.Cmd, reads, writes *os.File) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{
 		AdditionalInheritedHandles: []syscall.Handle{syscall.Handle(reads.Fd()), syscall.Handle(writes.Fd())},
 	}

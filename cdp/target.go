@@ -24,7 +24,14 @@ type Target struct {
 	// the headless shell, a navigation holds back the commands that were sent before it.
 	Listening bool
 
+	// Running is set if the tab was not paused for us, so that it may already have a page.
+	Running bool
+	// Lent is set for a tab of a person's, which is let go and never closed.
+	Lent bool
+
 	onPopup func(*Target)
+	// mayOpen, if set, says whether a pop-up from that frame is ours.
+	mayOpen func(proto.FrameID) bool
 	// closing is set, under the browser's lock, once Chrome has been asked to close the tab.
 	closing bool
 }
@@ -32,6 +39,9 @@ type Target struct {
 // watchPages attaches to every new page, which is the only way to reach a
 // pop-up before its first script.
 func (b *Browser) watchPages(ctx context.Context) error {
+	if b.attachesByName() {
+		return b.watchOwnPopups(ctx)
+	}
 	On(b.Root(), target.AttachedToTarget, b.arrived)
 	return Do(ctx, b.Root(), target.SetAutoAttach, target.SetAutoAttachParams{
 		AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true),
@@ -65,9 +75,14 @@ func (b *Browser) arrived(e *target.EventAttachedToTarget) {
 // own makes sure that a tab never outlives its session, however that ends.
 func (b *Browser) own(t *Target) {
 	b.targets[t.ID] = t
+	if !t.Lent {
+		b.footprint.add(t.ID)
+	}
 	context.AfterFunc(t.Life(), func() {
 		b.mu.Lock()
-		delete(b.targets, t.ID)
+		if b.targets[t.ID] == t {
+			delete(b.targets, t.ID)
+		}
 		b.mu.Unlock()
 		// A window that a person closed must not come back.
 		t.askToClose(!errors.Is(t.Err(), ErrDetached))
@@ -141,11 +156,15 @@ func (b *Browser) orderTab(jar proto.BrowserContextID, url string) *order {
 
 func (b *Browser) claim(created Pending[target.CreateTargetResult], jar proto.BrowserContextID) (*Target, error) {
 	result, err := created.Wait(b.Root().Life())
+	if err == nil && b.attachesByName() {
+		b.footprint.add(result.TargetID)
+		_, _ = b.attach(b.Root().Life(), result.TargetID, func(t *Target) { b.arrivals[t.ID] = t })
+	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	t := b.arrivals[result.TargetID]
 	delete(b.arrivals, result.TargetID)
-	if b.opening--; b.opening == 0 {
+	if b.opening--; b.opening == 0 && !b.attachesByName() {
 		for _, stranger := range b.arrivals {
 			stranger.letGo()
 		}
@@ -163,11 +182,12 @@ func (b *Browser) claim(created Pending[target.CreateTargetResult], jar proto.Br
 	return t, nil
 }
 
-// OnPopup hands adopt each tab that this one opens. It runs as an event handler does.
-func (t *Target) OnPopup(adopt func(*Target)) {
+// OnPopup hands adopt each tab that this one opens. In a borrowed browser, that is
+// only if mayOpen accepts the frame that opened it. Both run as an event handler does.
+func (t *Target) OnPopup(mayOpen func(proto.FrameID) bool, adopt func(*Target)) {
 	t.Browser.mu.Lock()
 	defer t.Browser.mu.Unlock()
-	t.onPopup = adopt
+	t.mayOpen, t.onPopup = mayOpen, adopt
 }
 
 // Resume lets the tab run. If that fails, none of its navigations ever starts.
@@ -187,8 +207,15 @@ func (t *Target) askToClose(keepWindow bool) {
 	if t.closing {
 		return
 	}
-	if t.closing = true; keepWindow && t.Context == "" {
+	if t.closing = true; t.Lent {
+		Post(b.Root(), target.DetachFromTarget, target.DetachFromTargetParams{SessionID: t.id})
+		return
+	}
+	if keepWindow && t.Context == "" {
 		b.keepWindow()
+	}
+	if b.Root().Err() == nil {
+		b.footprint.remove(t.ID)
 	}
 	Post(b.Root(), target.CloseTarget, target.CloseTargetParams{TargetID: t.ID})
 }

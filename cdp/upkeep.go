@@ -55,7 +55,7 @@ func (b *Browser) Reconcile(ctx context.Context) {
 	defer b.mu.Unlock()
 	for _, info := range listed.TargetInfos {
 		delete(missing, info.TargetID)
-		if b.Headless && b.opening == 0 && b.targets[info.TargetID] == nil && info.Subtype == "" {
+		if b.Headless && !b.attachesByName() && b.opening == 0 && b.targets[info.TargetID] == nil && info.Subtype == "" {
 			Post(b.Root(), target.CloseTarget, target.CloseTargetParams{TargetID: info.TargetID})
 		}
 	}

@@ -66,7 +66,14 @@ func newServer(tools *registry.Registry, version string) *server.MCPServer {
 		if err != nil {
 			return toolResult(registry.Reply{Fault: err}), nil
 		}
-		reply := p.backend(ctx, registry.Caller{Unnamed: p.session, Progress: progress(ctx, s, request)}, name, args)
+		caller := registry.Caller{Unnamed: p.session, Progress: progress(ctx, s, request), CanAsk: p.access.Owner && canElicit(ctx)}
+		if caller.CanAsk {
+			caller.Answer = answerIn(request)
+		}
+		reply := p.backend(ctx, caller, name, args)
+		if reply.Question != nil {
+			return elicit(reply.Question), nil
+		}
 		if name == expandTools && reply.Fault == nil && tools.Settings.Tools == "core" {
 			p.expand(ctx, s)
 		}

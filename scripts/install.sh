@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs each named requirement that is missing: browser, headless-shell, xvfb, node, cc, zip or make.
+# Installs each named requirement that is missing: browser, headless-shell, firefox, sshd, xvfb, node, cc, zip or make.
 set -eu
 
 have() {
@@ -28,6 +28,8 @@ for requirement in "$@"; do
 			echo "This system has no package for Chromium's headless shell, so it is left out." >&2
 		fi
 		;;
+	firefox) have firefox firefox-esr /Applications/Firefox.app/Contents/MacOS/firefox || debian="$debian firefox-esr" homebrew="$homebrew firefox" ;;
+	sshd) have /usr/sbin/sshd && have ssh || debian="$debian openssh-server openssh-client" ;;
 	xvfb) [ "$(uname)" != Linux ] || have Xvfb || debian="$debian xvfb" ;;
 	node) have npm || debian="$debian nodejs npm" homebrew="$homebrew node" ;;
 	cc) have cc || debian="$debian gcc libc6-dev" homebrew="$homebrew gcc" ;;

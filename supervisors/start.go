@@ -25,7 +25,7 @@ func Start(env *actors.Env, shared *jar.Jar, newRun Producer[*actors.RunRecord])
 	env.Root = actors.NewRef(env.System, string(actors.KindRoot))
 	t := &Tree{env, s}
 	t.Subscribe(t.log)
-	s.start(env.System.Root, tree(newRun), env.Root, actors.NewRootRecord(actors.NewChromeRecord(shared)), actor.WithGuardian(s))
+	s.start(env.System.Root, tree(newRun), env.Root, actors.NewRootRecord(actors.NewChromeRecord(env.Settings, shared)), actor.WithGuardian(s))
 	return t
 }
 

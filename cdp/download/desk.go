@@ -60,9 +60,16 @@ func Watch(t *cdp.Target, o Options, claim Claim) cdp.Awaited {
 			delete(d.claims, t)
 		})
 	})
-	return cdp.Send(t.Browser.Root(), browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{
-		Behavior: browser.SetDownloadBehaviorBehaviorAllowAndName, BrowserContextID: t.Context, DownloadPath: d.staging, EventsEnabled: new(true),
-	})
+	behavior := browser.SetDownloadBehaviorParams{Behavior: browser.SetDownloadBehaviorBehaviorDefault, BrowserContextID: t.Context, EventsEnabled: new(true)}
+	if !d.leavesFiles() {
+		behavior.Behavior, behavior.DownloadPath = browser.SetDownloadBehaviorBehaviorAllowAndName, d.staging
+	}
+	return cdp.Send(t.Browser.Root(), browser.SetDownloadBehavior, behavior)
+}
+
+// leavesFiles is true where the browser saves downloads as it always does, since its settings or its disk are not ours.
+func (d *desk) leavesFiles() bool {
+	return d.browser.Borrowed || d.browser.Elsewhere
 }
 
 func newDesk(b *cdp.Browser, o Options) *desk {
@@ -97,12 +104,17 @@ func (d *desk) began(e *browser.EventDownloadWillBegin) {
 			break
 		}
 	}
+	if tab == 0 && d.browser.Borrowed {
+		return
+	}
 	d.running[e.GUID] = t
 	if t.download = t.list.add(tab, t.name); t.download == nil {
 		t.download = &Download{}
 		d.stop(e.GUID, t, "refused")
 	} else if t.list.Refusal != "" {
 		d.stop(e.GUID, t, t.list.Refusal)
+	} else if d.browser.Elsewhere {
+		d.stop(e.GUID, t, "unsupported: the browser is on another machine, and cannot hand over files")
 	}
 }
 
@@ -123,17 +135,23 @@ func (d *desk) progressed(e *browser.EventDownloadProgress) {
 		d.stop(e.GUID, t, fmt.Sprintf("it is over the limit of %d MB (--max-download-mb)", d.MostBytes>>20))
 	}
 	if e.State != browser.DownloadProgressStateInProgress {
-		delete(d.running, e.GUID)
-		go d.finish(t, filepath.Join(d.staging, e.GUID), e.State == browser.DownloadProgressStateCompleted)
+		if delete(d.running, e.GUID); e.FilePath == "" && !d.leavesFiles() {
+			e.FilePath = filepath.Join(d.staging, e.GUID)
+		}
+		go d.finish(t, e.FilePath, e.State == browser.DownloadProgressStateCompleted)
 	}
 }
 
 func (d *desk) finish(t *transfer, staged string, complete bool) {
-	defer os.Remove(staged)
+	if !d.leavesFiles() {
+		defer os.Remove(staged)
+	}
 	if t.stopped != "" {
 		t.fail(t.stopped)
 	} else if !complete {
 		t.fail("the server refused it or broke it off, or the browser could not write it")
+	} else if d.leavesFiles() {
+		t.list.update(func() { t.download.State, t.download.Path, t.download.Total = Finished, staged, 0 })
 	} else if path, err := keep(staged, cmp.Or(t.list.Folder, d.Folder), t.name); err != nil {
 		t.fail("it could not be saved: " + err.Error())
 	} else {

@@ -16,6 +16,9 @@ import (
 
 // Gate applies a table, and the settings, to the requests of one live tab.
 type Gate struct {
+	// Judge is set in a person's own browser. It must not wait.
+	Judge func(frame proto.FrameID, address string, isDocument bool) Standing
+
 	table *Table
 	site  *config.Site
 	main  proto.FrameID
@@ -24,6 +27,16 @@ type Gate struct {
 	// holding is set while responses are to stay paused.
 	holding atomic.Bool
 }
+
+// Standing is what the person's grants make of a request.
+type Standing int
+
+// Only an open request meets the table. A rule could otherwise read one to another origin, or put a script in its page.
+const (
+	Open Standing = iota
+	Private
+	HeldBack
+)
 
 // NewGate makes the gate of the tab with that main frame.
 func NewGate(table *Table, site *config.Site, main proto.FrameID) *Gate {
@@ -61,6 +74,16 @@ func (e *paused) isPreflight() bool {
 // Watch answers the requests that the session pauses.
 func (g *Gate) Watch(s *cdp.Session) {
 	cdp.On(s, proto.Event[paused]{Method: fetch.RequestPaused.Method}, func(e *paused) {
+		if g.Judge != nil {
+			switch g.Judge(e.FrameID, e.Request.URL, e.ResourceType == "Document") {
+			case HeldBack: // for this reason alone, the tab stays on its page
+				cdp.Post(s, fetch.FailRequest, fetch.FailRequestParams{RequestID: e.RequestID, ErrorReason: network.ErrorReasonAborted})
+				return
+			case Private:
+				cdp.Post(s, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID})
+				return
+			}
+		}
 		g.table.mu.Lock()
 		defer g.table.mu.Unlock()
 		if e.Status == 0 && e.ErrorReason == "" {

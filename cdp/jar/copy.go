@@ -34,11 +34,11 @@ func (j *Jar) CopySoon() {
 // Copy brings the copy up to date, if a browser has the jar.
 func (j *Jar) Copy(ctx context.Context) {
 	if b := j.bound(); b != nil {
-		j.copyFrom(ctx, b)
 		// A hung page must not use up the time that the browser has to quit.
-		ctx, cancel := context.WithTimeout(ctx, copyInterval)
+		limited, cancel := context.WithTimeout(ctx, copyInterval)
 		defer cancel()
-		j.readPages(ctx)()
+		j.readPages(limited)()
+		j.copyFrom(ctx, b)
 	}
 }
 
@@ -48,11 +48,24 @@ func (b *binding) cookies(ctx context.Context) (jsontext.Value, error) {
 }
 
 func (j *Jar) copyFrom(ctx context.Context, b *binding) {
+	if !j.copies(b) {
+		return
+	}
+	// An older list must not follow a newer one, which would pass back a change that never was.
+	if j.mirror != nil {
+		j.mirror.mu.Lock()
+		defer j.mirror.mu.Unlock()
+	}
 	cookies, err := b.cookies(ctx)
+	if err != nil || b.life.Err() != nil {
+		return
+	}
 	j.mu.Lock()
-	defer j.mu.Unlock()
-	if err == nil && b.life.Err() == nil {
-		j.cookies, j.complete = cookies, true
+	first := !b.copied
+	j.cookies, j.complete, b.copied = cookies, true, true
+	j.mu.Unlock()
+	if j.mirror != nil {
+		j.mirror.passBack(ctx, j, first)
 	}
 }
 

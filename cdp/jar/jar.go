@@ -23,6 +23,8 @@ type Jar struct {
 	// source is the jar that this one starts as a copy of.
 	source   *Jar
 	copySoon chan struct{}
+	// mirror is set for a jar that passes its changes to another.
+	mirror *mirror
 
 	mu      sync.Mutex
 	binding *binding
@@ -46,6 +48,8 @@ type binding struct {
 	err     error
 	life    context.Context
 	release context.CancelFunc
+	// copied is set once the cookies have been read from this browser.
+	copied bool
 }
 
 // NewShared returns the jar of the profile itself.
@@ -79,7 +83,7 @@ func (j *Jar) NewTarget(ctx context.Context, browser *cdp.Browser, session *Item
 
 // lost makes a refusal by the browser a failure that the tab tries again.
 func lost(ctx context.Context, err error) error {
-	if ctx.Err() != nil || fault.Is(err, fault.BrowserLost) {
+	if ctx.Err() != nil || fault.Is(err, fault.BrowserLost, fault.Unsupported) {
 		return err
 	}
 	return fault.New(fault.BrowserLost, "the browser could not open a tab (%s)", fault.From(err).Message)
@@ -139,7 +143,13 @@ func (j *Jar) serve(b *binding, limit time.Duration) {
 	if b.err != nil {
 		b.release()
 	}
+	if b.err == nil && j.mirror != nil {
+		j.copyFrom(b.life, b)
+	}
 	close(b.ready)
+	if !j.copies(b) {
+		<-b.life.Done()
+	}
 	for b.life.Err() == nil {
 		select {
 		case <-j.copySoon:
@@ -156,6 +166,9 @@ func (j *Jar) serve(b *binding, limit time.Duration) {
 		}
 	}
 }
+
+// copies is false for the login of a browser that is somebody else's.
+func (j *Jar) copies(b *binding) bool { return j.isolated || !b.browser.Borrowed }
 
 // putBack fails only when the browser has died: a login that is partly back is better than no tab.
 func (j *Jar) putBack(b *binding, limit time.Duration) error {

@@ -41,7 +41,10 @@ type consoleState struct {
 const releaseEvery = 200
 
 func (l *Log) watchConsole(s *cdp.Session) {
-	held := 0
+	held, origins := 0, l.watchContexts(s)
+	refused := func(id runtime.ExecutionContextID) bool {
+		return origins != nil && l.refuses(cmp.Or(origins[id], "unknown:"))
+	}
 	logged := func(line *Line, stack *runtime.StackTrace) {
 		if held++; held%releaseEvery == 0 {
 			cdp.Post(s, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: "console"})
@@ -52,6 +55,9 @@ func (l *Log) watchConsole(s *cdp.Session) {
 		l.addLine(line)
 	}
 	on(l, s, runtime.ConsoleAPICalled.Method, func(e *runtime.EventConsoleAPICalled) {
+		if refused(e.ExecutionContextID) {
+			return
+		}
 		text := format(e.Args)
 		switch e.Type {
 		case runtime.ConsoleAPICalledTypeEndGroup, runtime.ConsoleAPICalledTypeClear:
@@ -63,6 +69,9 @@ func (l *Log) watchConsole(s *cdp.Session) {
 	})
 	on(l, s, runtime.ExceptionThrown.Method, func(e *runtime.EventExceptionThrown) {
 		thrown := e.ExceptionDetails
+		if refused(thrown.ExecutionContextID) {
+			return
+		}
 		text := thrown.Text
 		if thrown.Exception != nil {
 			prefix := "Uncaught "
@@ -86,12 +95,28 @@ func (l *Log) watchConsole(s *cdp.Session) {
 		if e.Entry.Source == log.EntrySourceNetwork || e.Entry.Source == log.EntrySourceRecommendation {
 			return
 		}
+		if l.refuses(l.address) || l.refuses(e.Entry.URL) {
+			return
+		}
 		line := &Line{Type: LineType(string(e.Entry.Level)), Text: e.Entry.Text, Source: e.Entry.URL}
 		if e.Entry.LineNumber > 0 {
 			line.Row = e.Entry.LineNumber + 1
 		}
 		logged(line, e.Entry.StackTrace)
 	})
+}
+
+// watchContexts keeps the origin of each of a session's script contexts, if only some may be logged.
+func (l *Log) watchContexts(s *cdp.Session) map[runtime.ExecutionContextID]string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.admits == nil {
+		return nil
+	}
+	origins := map[runtime.ExecutionContextID]string{}
+	on(l, s, runtime.ExecutionContextCreated.Method, func(e *runtime.EventExecutionContextCreated) { origins[e.Context.ID] = e.Context.Origin })
+	on(l, s, runtime.ExecutionContextsCleared.Method, func(*cdp.Empty) { clear(origins) })
+	return origins
 }
 
 var lineTypes = map[string]string{

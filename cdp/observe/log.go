@@ -37,6 +37,8 @@ type Log struct {
 	// load numbers the tab's pages. Each entry has that of the page that it belongs to.
 	load   int
 	lastID int
+	// address is the present page's.
+	address string
 
 	console consoleState
 
@@ -47,6 +49,8 @@ type Log struct {
 	lastFailure, toldFailure int
 	downloadDue              bool
 	explain                  func(address, reason string) string
+	// admits is nil unless only some origins may be logged.
+	admits func(address string) bool
 }
 
 // NewLog returns an empty log.
@@ -66,6 +70,15 @@ func (l *Log) ExplainWith(explain func(address, reason string) string) {
 	defer l.mu.Unlock()
 	l.explain = explain
 }
+
+// KeepTo leaves out of the log whatever comes from, or goes to, an address that admits refuses. It must not wait.
+func (l *Log) KeepTo(admits func(address string) bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.admits = admits
+}
+
+func (l *Log) refuses(address string) bool { return l.admits != nil && !l.admits(address) }
 
 // Watch logs what the session of a tab or frame reports. It does not wait.
 func (l *Log) Watch(s *cdp.Session) []cdp.Awaited {
@@ -107,6 +120,7 @@ func on[E any](l *Log, s *cdp.Session, method string, handle func(*E)) {
 
 type frameNavigated struct {
 	Frame struct {
+		URL      string            `json:"url"`
 		ParentID string            `json:"parentId"`
 		LoaderID network.RequestID `json:"loaderId"`
 	} `json:"frame"`
@@ -120,6 +134,7 @@ func (l *Log) navigated(e *frameNavigated) {
 	if e.Frame.ParentID != "" {
 		return
 	}
+	l.address = e.Frame.URL
 	if l.load++; document != nil {
 		document.load = l.load
 	}

@@ -46,6 +46,7 @@ type networkEvent struct {
 	Type      string            `json:"type"`
 	URL       string            `json:"url"`
 	Headers   jsontext.Value    `json:"headers"`
+	Document  string            `json:"documentURL"`
 	Request   struct {
 		URL             string         `json:"url"`
 		Method          string         `json:"method"`
@@ -146,6 +147,10 @@ func (l *Log) requested(s *cdp.Session, e *networkEvent) {
 		}
 		previous.Ended, previous.Redirected = e.Timestamp, true
 		l.answered(x, previous, e.RedirectResponse, e.RedirectHasExtraInfo)
+	}
+	if l.refuses(e.Request.URL) || l.refuses(e.Document) {
+		delete(l.exchanges, x.id) // so that its answer is not taken for an earlier hop's
+		return
 	}
 	r := &Request{
 		Method: e.Request.Method, URL: e.Request.URL, Type: strings.ToLower(cmp.Or(e.Type, "other")), Began: e.Timestamp, WallTime: e.WallTime,

@@ -29,6 +29,9 @@ const binaryOpcode = 2
 
 func (l *Log) watchStreams(s *cdp.Session, follow func(string, func(*exchange, *Request, *networkEvent))) {
 	on(l, s, network.WebSocketCreated.Method, func(e *networkEvent) {
+		if l.refuses(l.address) || l.refuses("http"+strings.TrimPrefix(e.URL, "ws")) {
+			return
+		}
 		l.addHop(l.exchange(e.RequestID, &l.sockets), &Request{Method: "GET", URL: e.URL, Type: "websocket", WallTime: float64(time.Now().UnixMilli()) / 1000})
 	})
 	follow(network.WebSocketWillSendHandshakeRequest.Method, func(x *exchange, r *Request, e *networkEvent) {

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -87,6 +88,11 @@ func (p *Page) newAction(patience time.Duration) *action {
 
 // act runs work between a look at the page and a report of what changed.
 func (p *Page) act(ctx context.Context, patience time.Duration, work func(context.Context, *action) error) (Report, error) {
+	leave, err := p.takeFront(ctx)
+	defer leave()
+	if err != nil {
+		return Report{}, err
+	}
 	a := p.newAction(patience)
 	return a.run(ctx, func(ctx context.Context) (err error) {
 		if a.before, err = p.snapshot(ctx); err != nil {
@@ -146,7 +152,9 @@ func (a *action) watch(ctx context.Context, d *document) {
 		a.catchChoosers(d.session, true)
 	}
 	a.watched = append(a.watched, d)
-	d.post(ctx, "beginAction")
+	if d.post(ctx, "beginAction"); a.Grants != nil {
+		d.post(ctx, "divertLinks")
+	}
 }
 
 func (a *action) end() {
@@ -176,7 +184,7 @@ func (a *action) conclude(ctx context.Context) error {
 	a.Invalid = a.invalidFields()
 	a.last.Downloads = a.awaitDownloads(ctx, a.last.Downloads)
 	if !a.last.blind {
-		if err := a.describeChanges(ctx); err != nil {
+		if err := cmp.Or(a.openDiverted(ctx), a.describeChanges(ctx)); err != nil {
 			return err
 		}
 	}

@@ -42,10 +42,14 @@ func (p *Page) Cookies(ctx context.Context, scope CookieScope) ([]*network.Cooki
 		return nil, err
 	}
 	host := origin.Hostname()
+	secure, err := p.cookieGrant(origin)
+	if err != nil {
+		return nil, err
+	}
 	all, err := cdp.Call(ctx, p.target.Browser.Root(), storage.GetCookies, storage.GetCookiesParams{BrowserContextID: p.target.Context})
 	cookies := slices.DeleteFunc(all.Cookies, func(c *network.Cookie) bool {
 		sent := strings.Trim(c.Domain, "[]") == host || strings.HasPrefix(c.Domain, ".") && strings.HasSuffix("."+host, c.Domain)
-		return !sent || scope.Name != "" && c.Name != scope.Name || scope.Path != "" && c.Path != scope.Path
+		return !sent || c.Secure && !secure || scope.Name != "" && c.Name != scope.Name || scope.Path != "" && c.Path != scope.Path
 	})
 	slices.SortFunc(cookies, func(a, b *network.Cookie) int {
 		return cmp.Or(strings.Compare(a.Name, b.Name), len(b.Path)-len(a.Path), len(b.Domain)-len(a.Domain))
@@ -57,6 +61,9 @@ func (p *Page) Cookies(ctx context.Context, scope CookieScope) ([]*network.Cooki
 func (p *Page) SetCookie(ctx context.Context, c network.SetCookieParams) (*network.Cookie, error) {
 	origin, err := p.cookieOrigin(c.Domain)
 	if err != nil {
+		return nil, err
+	}
+	if _, err := p.cookieGrant(origin); err != nil {
 		return nil, err
 	}
 	if c.Expires != 0 && float64(c.Expires) <= float64(time.Now().Unix()) {

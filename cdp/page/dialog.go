@@ -3,6 +3,7 @@ package page
 import (
 	"context"
 
+	proto "github.com/chromedp/cdproto/cdp"
 	cdppage "github.com/chromedp/cdproto/page"
 
 	"github.com/openchrome/openchrome/cdp"
@@ -14,6 +15,8 @@ type Dialog struct {
 	Type    string `json:"type"`
 	Message string `json:"message"`
 	Default string `json:"default,omitempty"`
+
+	frame proto.FrameID
 }
 
 type dialogState struct {
@@ -30,7 +33,11 @@ func (p *Page) watchDialogs() {
 	s := p.target.Session
 	cdp.On(s, cdppage.JavascriptDialogOpening, func(e *cdppage.EventJavascriptDialogOpening) {
 		message := shorten(e.Message, longestDialogMessage)
-		if e.Type == cdppage.DialogTypeAlert || e.Type == cdppage.DialogTypeBeforeunload {
+		if !p.frameIsOpen(e.FrameID) {
+			message, e.DefaultPrompt = "", ""
+		}
+		// A person's own "Leave this page?" is theirs to answer.
+		if (e.Type == cdppage.DialogTypeAlert || e.Type == cdppage.DialogTypeBeforeunload) && !p.steeredByPerson() {
 			if e.Type == cdppage.DialogTypeAlert {
 				p.note("alerts", message)
 				p.update(func() { p.causes.alerts++ })
@@ -39,7 +46,7 @@ func (p *Page) watchDialogs() {
 			return
 		}
 		p.update(func() {
-			p.dialogs.open = &Dialog{Type: string(e.Type), Message: message, Default: e.DefaultPrompt}
+			p.dialogs.open = &Dialog{Type: string(e.Type), Message: message, Default: e.DefaultPrompt, frame: e.FrameID}
 			if p.dialogs.interrupt != nil {
 				p.dialogs.interrupt(p.dialogs.open.fault())
 			}
@@ -87,6 +94,9 @@ func (p *Page) AnswerDialog(ctx context.Context, accept bool, text *string) (Rep
 	dialog := p.OpenDialog()
 	if dialog == nil {
 		return Report{}, fault.New(fault.InvalidInput, "no dialog is open").Then("alerts are accepted for you; a dialog that is part of the page takes interact")
+	}
+	if accept && !p.frameIsOpen(dialog.frame) {
+		return Report{}, fault.New(fault.NeedsPermission, "the dialog is that of a frame whose origin the user has not granted").Then("dismiss it, or leave it to them")
 	}
 	if text == nil {
 		text = &dialog.Default

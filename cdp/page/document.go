@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"encoding/json/v2"
 	"errors"
@@ -71,7 +72,7 @@ func (d *document) handle(ctx context.Context, name string, args ...any) (runtim
 
 func (d *document) invoke(ctx context.Context, byValue bool, name string, args []any) engineCall {
 	engine, err := d.installEngine(ctx)
-	if err != nil {
+	if err = cmp.Or(err, d.open()); err != nil {
 		return engineCall{err: err}
 	}
 	arguments, err := callArguments(append([]any{name}, args...)...)

@@ -61,7 +61,7 @@ func (p *Page) watchDownloads() cdp.Awaited {
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		switch {
-		case p.frames[id] == nil:
+		case p.frames[id] == nil || p.refusalOf(p.frames[id].document) != nil:
 			return nil, 0
 		case setup.opening != nil && setup.opening.undecided.Err() == nil:
 			setup.opening.decide(errOnlyDownload)

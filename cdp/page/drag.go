@@ -57,6 +57,11 @@ func (p *Page) Drag(ctx context.Context, d Drag) (Report, error) {
 }
 
 func (a *action) reach(ctx context.Context, s Spot, o aimOptions) (at aim, err error) {
+	defer func() {
+		if err == nil {
+			err = a.mayPointAt(ctx, at.Spot)
+		}
+	}()
 	if s.At != nil {
 		at.Spot = *s.At
 		at.Target, err = a.describeSpot(ctx, *s.At)
@@ -144,9 +149,13 @@ func (d *dragging) carry(ctx context.Context, to func() (point, error), steps in
 
 func (d *dragging) move(ctx context.Context, to point) (err error) {
 	d.at = to
+	d.showCursor(ctx, to, false)
 	if d.native {
 		err = d.sendDrag("dragOver").Err(ctx)
 	} else if err = d.sendMouse("mouseMoved", to, "left", 1, 0).Err(ctx); err == nil && d.anyDocument(ctx, "dragStarted") {
+		if d.target.Browser.Firefox {
+			return fault.New(fault.Unsupported, "the page uses the browser's own drag and drop, which cannot be driven in Firefox")
+		}
 		if err = d.await(ctx, func() bool { return d.data != nil }); err == nil {
 			d.native = true
 			err = d.sendDrag("dragEnter").Err(ctx)

@@ -29,11 +29,13 @@ func (p *Page) Emulate(ctx context.Context, change func(*emulate.State) error) (
 	p.Memory.update(func() { p.Memory.kept.emulation = after })
 	err = p.retune(ctx)
 	if refusal, refused := errors.AsType[*cdproto.Error](err); refused {
-		p.Memory.update(func() { p.Memory.kept.emulation = before })
-		_ = p.retune(ctx)
-		return before, fault.New(fault.InvalidInput, "the browser refused, and nothing was changed: %s", refusal.Message)
+		err = fault.New(fault.InvalidInput, "the browser refused, and nothing was changed: %s", refusal.Message)
+	} else if !fault.Is(err, fault.Unsupported) {
+		return after, err
 	}
-	return after, err
+	p.Memory.update(func() { p.Memory.kept.emulation = before })
+	_ = p.retune(ctx)
+	return before, err
 }
 
 // grant keeps the tab's permissions on the origin that it shows. It runs under tuning.mu.
@@ -45,7 +47,9 @@ func (p *Page) grant(state emulate.State) []cdp.Awaited {
 		p.tuning.granting = true
 		follow := func(addresses ...string) {
 			for i, address := range addresses {
-				addresses[i] = web.Origin(address)
+				if addresses[i] = web.Origin(address); !p.Grants.Allows(address) {
+					addresses[i] = ""
+				}
 			}
 			emulate.Grant(p.target, p.Memory.emulation().Granted(), addresses...)
 		}

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"embed"
 	"encoding/json/jsontext"
@@ -61,8 +62,11 @@ var (
 // ReadyEngine does now, as while the browser starts, what the first page would wait for.
 func ReadyEngine() { encodedEngine() }
 
-// warmUp gets a document ready to be read while it loads.
+// warmUp gets a document ready to be read while it loads. It runs under p.mu.
 func (p *Page) warmUp(d *document) {
+	if p.refusalOf(d) != nil {
+		return
+	}
 	life := d.session.Life()
 	go func() { _, _ = d.installEngine(life) }()
 	go func() { _, _ = p.documentObject(life, d) }()
@@ -70,11 +74,15 @@ func (p *Page) warmUp(d *document) {
 
 // isolatedWorld is a scope that shares the page's DOM and none of its script.
 func (d *document) isolatedWorld(ctx context.Context) (runtime.ExecutionContextID, error) {
-	return d.world.get(ctx, d.session, func(ctx context.Context) (runtime.ExecutionContextID, error) {
+	if err := d.open(); err != nil {
+		return 0, err
+	}
+	world, err := d.world.get(ctx, d.session, func(ctx context.Context) (runtime.ExecutionContextID, error) {
 		made, err := cdp.Call(ctx, d.session, cdppage.CreateIsolatedWorld,
 			cdppage.CreateIsolatedWorldParams{FrameID: d.frame.id, WorldName: worldName})
 		return made.ExecutionContextID, goneIfLeft(err)
 	})
+	return world, cmp.Or(err, d.open())
 }
 
 func (d *document) installEngine(ctx context.Context) (runtime.RemoteObjectID, error) {

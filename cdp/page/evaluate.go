@@ -48,6 +48,7 @@ func (p *Page) Evaluate(ctx context.Context, script Script) (jsontext.Value, err
 			return nil, err
 		}
 	}
+	in.awaitsInFunctions = p.target.Browser.Firefox
 	value, err := evaluate(limited, in, script)
 	switch {
 	case fault.Is(err, fault.Timeout, fault.Cancelled) && in.session != p.target.Session:
@@ -113,7 +114,10 @@ func runOnce(ctx context.Context, in realm, script Script) (result runtime.Evalu
 	} else if strings.HasPrefix(code, "{") {
 		readings = append(readings, "("+code+"\n)")
 	}
-	for _, reading := range append(readings, code, "(async()=>{"+code+"\n})()") {
+	if readings = append(readings, code); in.awaitsInFunctions {
+		readings = append(readings, awaitingReadings(code)...)
+	}
+	for _, reading := range append(readings, "(async()=>{"+code+"\n})()") {
 		// The blocks keep one script's declarations from clashing with the next one's.
 		result, err = cdp.Call(ctx, in.session, runtime.Evaluate, runtime.EvaluateParams{
 			Expression: "{" + scope + "{" + reading + "\n}}", ObjectGroup: scriptObjects,

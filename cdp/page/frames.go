@@ -11,9 +11,10 @@ import (
 
 // frame is the main frame or an iframe. Page.mu guards its fields.
 type frame struct {
-	id      proto.FrameID
-	parent  *frame
-	session *cdp.Session
+	page         *Page
+	id, parentID proto.FrameID
+	parent       *frame
+	session      *cdp.Session
 	// document is replaced by each navigation that loads a new one.
 	document *document
 	// navigating is set from the request for a navigation until it commits or is dropped.
@@ -48,6 +49,11 @@ func (p *Page) watchFrames(s *cdp.Session) []cdp.Awaited {
 	cdp.On(s, cdppage.FrameNavigated, func(e *cdppage.EventFrameNavigated) {
 		p.noteBlocked(e.Frame.UnreachableURL)
 		p.update(func() { p.committed(p.placeFrame(e.Frame.ID, e.Frame.ParentID, s), e.Frame) })
+		// A page from the back-forward cache, which is off in a browser that we launch, comes back whole and with no more events.
+		if e.Type == cdppage.NavigationTypeBackForwardCacheRestore {
+			p.updateFrame(e.Frame.ID, func(f *frame) { f.document.parsed, f.document.loaded = true, true })
+			p.catchUp(s)
+		}
 	})
 	cdp.On(s, cdppage.FrameDetached, func(e *cdppage.EventFrameDetached) {
 		// A swap only moves the frame to another process.
@@ -60,8 +66,15 @@ func (p *Page) watchFrames(s *cdp.Session) []cdp.Awaited {
 		if e.TargetInfo.Type == "worker" {
 			p.tuneWorker(child)
 		} else {
-			p.update(func() { p.placeFrame(proto.FrameID(e.TargetInfo.TargetID), e.TargetInfo.ParentFrameID, child) })
-			p.prepare(child)
+			p.update(func() {
+				f := p.placeFrame(proto.FrameID(e.TargetInfo.TargetID), e.TargetInfo.ParentFrameID, child)
+				if !e.WaitingForDebugger {
+					f.document.url = e.TargetInfo.URL
+				}
+			})
+			if p.prepare(child); !e.WaitingForDebugger {
+				p.catchUp(child)
+			}
 		}
 		cdp.Post(child, runtime.RunIfWaitingForDebugger, cdp.Empty{})
 	})
@@ -76,7 +89,7 @@ func (p *Page) watchFrames(s *cdp.Session) []cdp.Awaited {
 func (p *Page) placeFrame(id, parent proto.FrameID, session *cdp.Session) *frame {
 	f := p.frames[id]
 	if f == nil {
-		f = &frame{id: id, parent: p.frames[parent]}
+		f = &frame{page: p, id: id, parentID: parent, parent: p.frames[parent]}
 		p.frames[id] = f
 	}
 	if f.session != session {

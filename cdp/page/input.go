@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -38,6 +39,10 @@ func (p *Page) perform(ctx context.Context, g Gesture, at Point) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
+	if err := p.mayPointAt(ctx, at); err != nil {
+		return err
+	}
+	p.showCursor(ctx, at, g.Clicks > 0)
 	button, held := input.MouseButton("left"), int64(1)
 	if g.Right {
 		button, held = "right", 2
@@ -60,9 +65,14 @@ func (p *Page) sendChord(c chord) (sent []cdp.Awaited) {
 const keysPerBatch = 32
 
 func (p *Page) press(ctx context.Context, chords ...chord) error {
-	for batch := range slices.Chunk(chords, keysPerBatch) {
-		if ctx.Err() != nil {
-			return context.Cause(ctx)
+	closed, err := p.closedFrames(ctx)
+	size := keysPerBatch
+	if len(closed) > 0 {
+		size = 1 // any key may move the focus
+	}
+	for batch := range slices.Chunk(chords, size) {
+		if err := cmp.Or(err, context.Cause(ctx), mayType(ctx, closed)); err != nil {
+			return err
 		}
 		var sent []cdp.Awaited
 		for _, c := range batch {

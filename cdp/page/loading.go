@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"strings"
 
 	proto "github.com/chromedp/cdproto/cdp"
@@ -55,20 +56,22 @@ func (p *Page) watchLoading(s *cdp.Session) {
 
 func (p *Page) committed(f *frame, info *proto.Frame) {
 	p.dropChildren(f)
-	url := info.URL + info.URLFragment
-	if info.UnreachableURL != "" {
-		url = info.UnreachableURL
+	p.shows(f, info)
+	f.document.preloaded = !p.Unobserved && f.session == p.target.Session
+	if f == p.main && f.document.preloaded && f.document.url != blankPage {
+		p.warmUp(f.document)
 	}
+}
+
+// shows gives the frame the document that info describes.
+func (p *Page) shows(f *frame, info *proto.Frame) {
+	url := cmp.Or(info.UnreachableURL, info.URL+info.URLFragment)
 	f.begin(url)
 	f.document.loader, f.document.unreachable = info.LoaderID, info.UnreachableURL != ""
 	// A form that was answered with a redirect has left the tab on an ordinary page.
 	submitted := f.submitting != "" && strings.HasPrefix(url, f.submitting)
 	f.navigating, f.submitting = false, ""
-	f.document.preloaded = !p.Unobserved && f.session == p.target.Session
 	if f == p.main {
-		if f.document.preloaded && url != blankPage {
-			p.warmUp(f.document)
-		}
 		p.Memory.update(func() { p.Memory.place = Place{URL: url, Submitted: submitted, Load: p.Memory.place.Load + 1} })
 	}
 }

@@ -70,9 +70,15 @@ func drawMarks(picture []byte, marks []mark, area Box, scale float64, o Screensh
 	canvas := image.NewRGBA(plain.Bounds())
 	draw.Draw(canvas, canvas.Rect, plain, image.Point{}, draw.Src)
 	face := basicfont.Face7x13
+	pixels := func(box Box) image.Rectangle {
+		box = box.moved(point{-area.X, -area.Y})
+		return image.Rect(int(box.X*scale), int(box.Y*scale), int((box.X+box.Width)*scale)+1, int((box.Y+box.Height)*scale)+1)
+	}
+	for _, box := range o.blanked {
+		draw.Draw(canvas, pixels(box), image.NewUniform(color.Gray{Y: 0x88}), image.Point{}, draw.Src)
+	}
 	for i, m := range marks {
-		box := m.box.moved(point{-area.X, -area.Y})
-		r := image.Rect(int(box.X*scale), int(box.Y*scale), int((box.X+box.Width)*scale)+1, int((box.Y+box.Height)*scale)+1)
+		r := pixels(m.box)
 		if !r.Overlaps(canvas.Rect) {
 			continue
 		}

@@ -1,9 +1,15 @@
 package page
 
-import "sync"
+import (
+	"sync"
+	"sync/atomic"
+)
 
 // Memory is what a tab keeps when its page dies: the next Page starts from it.
 type Memory struct {
+	// Filmed is set while the tab is being recorded.
+	Filmed atomic.Bool
+
 	mu      sync.Mutex
 	place   Place
 	lastRef int

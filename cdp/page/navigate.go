@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
 	"errors"
@@ -9,6 +10,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/openchrome/openchrome/cdp"
+	"github.com/openchrome/openchrome/cdp/bidi"
 	"github.com/openchrome/openchrome/internal/fault"
 )
 
@@ -72,6 +74,9 @@ func (p *Page) Traverse(ctx context.Context, step int, until WaitUntil) (Arrival
 	if err := p.Ready(ctx); err != nil {
 		return Arrival{}, err
 	}
+	if p.target.Browser.Firefox {
+		return p.traverseUnseen(ctx, step, until)
+	}
 	history, err := cdp.Call(ctx, p.target.Session, cdppage.GetNavigationHistory, cdp.Empty{})
 	if err != nil {
 		return Arrival{}, err
@@ -79,7 +84,7 @@ func (p *Page) Traverse(ctx context.Context, step int, until WaitUntil) (Arrival
 	index := int(history.CurrentIndex) + step
 	// The blank page on which every tab starts is not part of its history.
 	if index < 0 || index >= len(history.Entries) || index == 0 && history.Entries[0].URL == blankPage {
-		return Arrival{}, fault.New(fault.NavigationFailed, "the tab's history has no page in that direction")
+		return Arrival{}, errNoHistory
 	}
 	entry := history.Entries[index]
 	return p.travel(ctx, entry.URL, until, func(ctx context.Context) error {
@@ -88,6 +93,20 @@ func (p *Page) Traverse(ctx context.Context, step int, until WaitUntil) (Arrival
 			return err
 		}
 		return p.await(ctx, func() bool { return before.gone || before.url == entry.URL && !p.main.navigating })
+	})
+}
+
+var errNoHistory = fault.New(fault.NavigationFailed, "the tab's history has no page in that direction")
+
+// traverseUnseen is for Firefox, which does not say what is in the history.
+func (p *Page) traverseUnseen(ctx context.Context, step int, until WaitUntil) (Arrival, error) {
+	from := p.Memory.Place().URL
+	return p.travel(ctx, from, until, func(ctx context.Context) error {
+		before := p.mainDocument()
+		if found, err := cdp.Call(ctx, p.target.Session, bidi.Traverse, bidi.Step{Delta: step}); err != nil || !found {
+			return cmp.Or(err, error(errNoHistory))
+		}
+		return p.await(ctx, func() bool { return before.gone || before.url != from && !p.main.navigating })
 	})
 }
 
@@ -116,6 +135,9 @@ func (p *Page) Reload(ctx context.Context, ignoreCache bool, until WaitUntil) (A
 
 // travel leaves the current page by way of commit, and waits for the next.
 func (p *Page) travel(ctx context.Context, address string, until WaitUntil, commit func(context.Context) error) (arrival Arrival, err error) {
+	if err := p.Grants.Check(address); err != nil {
+		return arrival, err
+	}
 	if err := p.leave(ctx); err != nil {
 		return arrival, err
 	}

@@ -11,7 +11,9 @@ import (
 
 	"github.com/openchrome/openchrome/cdp"
 	"github.com/openchrome/openchrome/cdp/download"
+	"github.com/openchrome/openchrome/cdp/passkey"
 	"github.com/openchrome/openchrome/internal/config"
+	"github.com/openchrome/openchrome/internal/consent"
 )
 
 // Options say how a page is set up.
@@ -20,6 +22,10 @@ type Options struct {
 	Memory   *Memory
 	// Downloads are those of the tab's session.
 	Downloads *download.List
+	// Grants is nil except in a person's own browser.
+	Grants *consent.Grants
+	// Passkeys, if not nil, answer the page's prompts.
+	Passkeys *passkey.Ring
 	// Unobserved pages are only read or run scripts. They keep no logs and are drawn only if need be, which makes loading cheaper.
 	Unobserved bool
 	// Prepare adds to the set-up of each session. It must not wait.
@@ -48,33 +54,48 @@ type Page struct {
 	refusal refusal
 	causes  causeState
 	reads   readState
+	// driven is set while an agent's operation runs under Grants, and heldBack is the refusal of a navigation meanwhile.
+	driven   bool
+	heldBack error
 }
 
 // New takes over a paused target and lets it run. It does not wait: later
 // commands queue behind those of the set-up.
 func New(target *cdp.Target, o Options) *Page {
 	p := &Page{Options: o, target: target, changed: make(chan struct{})}
-	p.main = &frame{id: proto.FrameID(target.ID), session: target.Session}
+	p.main = &frame{page: p, id: proto.FrameID(target.ID), session: target.Session}
 	p.main.begin("about:blank")
 	p.main.document.parsed, p.main.document.loaded = true, true
 	p.frames = map[proto.FrameID]*frame{p.main.id: p.main}
-	target.OnPopup(func(popup *cdp.Target) {
-		p.note("popups", o.Adopt(popup))
-		p.update(func() { p.causes.popupsGiven++ })
-	})
+	ours := func(from proto.FrameID) bool { return p.frameIsOpen(from) && !p.steeredByPerson() }
+	target.OnPopup(ours, p.adopt)
 	p.watchDialogs()
 	p.watchRefusals()
 	p.Log().ExplainWith(p.explainFailure)
+	if o.Grants != nil {
+		p.Log().KeepTo(o.Grants.Allows)
+	}
 	p.drawing.Store(!o.Unobserved)
 	p.setUp = p.prepare(target.Session)
 	if !o.Unobserved {
 		p.setUp = append(p.setUp, p.preloadEngine())
 	}
+	if o.Passkeys != nil {
+		p.setUp = append(p.setUp, o.Passkeys.Equip(target.Session))
+	}
 	p.setUp = append(p.setUp, target.Resume())
 	if target.Popup {
 		p.setUp = nil // its site may never answer, and the browser's replies wait for that
 	}
+	if target.Running {
+		p.setUp = append(p.setUp, p.catchUp(target.Session))
+	}
 	return p
+}
+
+func (p *Page) adopt(popup *cdp.Target) {
+	p.note("popups", p.Adopt(popup))
+	p.update(func() { p.causes.popupsGiven++ })
 }
 
 // prepare sets up one paused session: the tab's own, or that of a frame in

@@ -16,7 +16,7 @@ var unsavedScript string
 // HoldsWork reports whether closing the page would lose something that loading
 // it again does not bring back. When that cannot be told, it does.
 func (p *Page) HoldsWork(ctx context.Context, actedOn bool) bool {
-	if p.Memory.Place().Submitted || p.OpenDialog() != nil || p.Navigating() || p.downloading() {
+	if p.target.Lent || p.Memory.Place().Submitted || p.OpenDialog() != nil || p.Navigating() || p.downloading() {
 		return true
 	}
 	var documents []*document
@@ -53,7 +53,7 @@ func (p *Page) Navigating() bool {
 // Place is where the tab is, with the title that the browser shows for it.
 func (p *Page) Place(ctx context.Context) Place {
 	shown, err := cdp.Call(ctx, p.target.Browser.Root(), target.GetTargetInfo, target.GetTargetInfoParams{TargetID: p.target.ID})
-	if err == nil {
+	if err == nil && p.Grants.Allows(shown.TargetInfo.URL) {
 		p.Memory.update(func() { p.Memory.place.Title = shorten(shown.TargetInfo.Title, 200) })
 	}
 	return p.Memory.Place()

@@ -48,6 +48,9 @@ func (p *Page) PDF(ctx context.Context, o PDFOptions) ([]byte, error) {
 		size, _ := strconv.ParseFloat(parts[1], 64)
 		margins[i] = size / unitsPerInch[parts[2]]
 	}
+	if _, refusal, err := p.closedAreas(ctx); cmp.Or(err, refusal) != nil {
+		return nil, cmp.Or(err, refusal)
+	}
 	paper := paperInches[cmp.Or(o.Paper, "A4")]
 	printed, err := cdp.Call(ctx, p.target.Session, cdppage.PrintToPDF, cdppage.PrintToPDFParams{
 		PaperWidth: paper.X, PaperHeight: paper.Y, Landscape: &o.Landscape, PrintBackground: &o.Background,
@@ -58,5 +61,5 @@ func (p *Page) PDF(ctx context.Context, o PDFOptions) ([]byte, error) {
 	if refusal, ok := errors.AsType[*cdproto.Error](err); ok {
 		return nil, fault.New(fault.InvalidInput, "the browser cannot print this: %s", refusal.Message)
 	}
-	return printed.Data, err
+	return printed.Data, cmp.Or(err, p.Grants.Check(p.Memory.Place().URL))
 }

@@ -28,7 +28,7 @@ func (p *Page) Ready(ctx context.Context) error {
 // until the set-up is done: one that moved the tab to another process before then would arrive unwatched.
 func (p *Page) whileGettingReady(ctx context.Context, request func()) error {
 	t, s := &p.tuning, p.target.Session
-	if p.setUp == nil || !p.target.Listening || t.gate.Needs().Pause {
+	if p.setUp == nil || !p.target.Listening || t.gate.Needs().Pause || p.Grants != nil {
 		err := p.Ready(ctx)
 		if err == nil {
 			request()
@@ -43,7 +43,7 @@ func (p *Page) whileGettingReady(ctx context.Context, request func()) error {
 	t.mu.Lock()
 	p.setUp = []cdp.Awaited{release()}
 	if has := t.sessions[s]; has != nil {
-		has.paused = false
+		has.paused = pausesNothing
 		p.tune(s, has)
 	}
 	t.mu.Unlock()

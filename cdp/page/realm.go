@@ -16,6 +16,8 @@ type realm struct {
 	session  *cdp.Session
 	document *document
 	context  runtime.ExecutionContextID
+	// awaitsInFunctions is set where a script cannot await at its top.
+	awaitsInFunctions bool
 }
 
 // realmOf finds the world inside the iframe that ref names, or else the world around that element.
@@ -31,8 +33,11 @@ func (p *Page) realmOf(ctx context.Context, ref string) (realm, error) {
 			d = f.document
 		}
 	}
+	if err := d.open(); err != nil {
+		return realm{}, err
+	}
 	id, err := p.ownContext(ctx, d)
-	return realm{d.session, d, id}, err
+	return realm{session: d.session, document: d, context: id}, err
 }
 
 // ownContext finds the id of the page's own world. Chrome announces those only to

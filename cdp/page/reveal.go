@@ -36,6 +36,9 @@ func (p *Page) reveal(ctx context.Context, d *document, thorough bool) error {
 			return err
 		}
 	}
+	if p.target.Browser.Firefox { // it tells of neither
+		return nil
+	}
 	object, err := p.documentObject(ctx, d)
 	if err != nil {
 		return err
@@ -191,7 +194,7 @@ func (p *Page) processDocuments(d *document) []*document {
 	}
 	documents := []*document{d}
 	for _, f := range p.frames {
-		if f.session == d.session && f != d.frame {
+		if f.session == d.session && f != d.frame && p.refusalOf(f.document) == nil {
 			documents = append(documents, f.document)
 		}
 	}

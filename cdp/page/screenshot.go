@@ -2,6 +2,7 @@ package page
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"image"
 	"math"
@@ -34,6 +35,11 @@ type ScreenshotOptions struct {
 	Quality  int
 	// FullSize lifts the limits that a model sets on an image.
 	FullSize bool
+	// ForOnlooker leaves the shadow cursor in.
+	ForOnlooker bool
+
+	// blanked are the areas of the page that may not be shown.
+	blanked []Box
 }
 
 // Screenshot is a picture of part of a page.
@@ -49,6 +55,8 @@ type Screenshot struct {
 	Scale float64 `json:"scale"`
 	// Area is what the images show, from the top left of the viewport. It is left out when that is the viewport.
 	Area Box `json:"area,omitzero"`
+	// Blanked is set if part of the page has been painted over.
+	Blanked string `json:"blanked,omitempty"`
 }
 
 const (
@@ -85,7 +93,7 @@ func (p *Page) Screenshot(ctx context.Context, o ScreenshotOptions) (shot Screen
 		return shot, err
 	}
 	var s stage
-	if err := p.inMainDocument(ctx, func(d *document) error { return d.call(ctx, &s, "stage") }); err != nil {
+	if err := p.inMainDocument(ctx, func(d *document) error { return d.call(ctx, &s, "stage", o.ForOnlooker) }); err != nil {
 		return shot, err
 	}
 	clip := s.Viewport
@@ -105,6 +113,13 @@ func (p *Page) Screenshot(ctx context.Context, o ScreenshotOptions) (shot Screen
 		if marks, shot.Legend, err = p.marksIn(ctx, clip, s.Origin); err != nil {
 			return shot, err
 		}
+	}
+	closed, refusal, err := p.closedAreas(ctx)
+	if err != nil {
+		return shot, err
+	}
+	for _, box := range closed {
+		o.blanked, shot.Blanked = append(o.blanked, box.moved(s.Origin)), "frames are grey where "+fault.From(refusal).Message
 	}
 	// A background tab of full Chromium may draw no frame for a capture, but it does while it is being cast.
 	cdp.Post(p.target.Session, cdppage.StartScreencast, cdppage.StartScreencastParams{MaxWidth: 16, MaxHeight: 16})
@@ -175,7 +190,8 @@ func fitImages(area Box, density float64, fullSize bool) (scale float64, count i
 
 func (p *Page) captureArea(ctx context.Context, s stage, area Box, scale float64, marks []mark, o ScreenshotOptions) ([]byte, error) {
 	params := cdppage.CaptureScreenshotParams{Format: cdppage.CaptureScreenshotFormat(o.Format), OptimizeForSpeed: new(!o.FullSize)}
-	if len(marks) > 0 {
+	drawnOn := len(marks)+len(o.blanked) > 0
+	if drawnOn {
 		params.Format = cdppage.CaptureScreenshotFormat(PNG)
 	} else if o.Format == JPEG {
 		params.Quality = new(int64(o.Quality))
@@ -186,7 +202,7 @@ func (p *Page) captureArea(ctx context.Context, s stage, area Box, scale float64
 		params.CaptureBeyondViewport = new(area.within(s.Viewport).rounded() != area.rounded())
 	}
 	captured, err := cdp.Call(ctx, p.target.Session, cdppage.CaptureScreenshot, params)
-	if err != nil || len(marks) == 0 {
+	if err = cmp.Or(err, p.Grants.Check(p.Memory.Place().URL)); err != nil || !drawnOn {
 		return captured.Data, err
 	}
 	return drawMarks(captured.Data, marks, area, scale, o)

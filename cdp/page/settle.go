@@ -12,6 +12,7 @@ import (
 	cdppage "github.com/chromedp/cdproto/page"
 
 	"github.com/openchrome/openchrome/cdp"
+	"github.com/openchrome/openchrome/internal/fault"
 )
 
 //go:embed js/main/causes.js
@@ -148,7 +149,7 @@ func (p *Page) settle(ctx context.Context, mode settleMode, watched []*document,
 		p.causes.scriptArrived = false
 		documents := slices.DeleteFunc(slices.Clone(watched), func(d *document) bool { return d.gone })
 		for f := range p.causes.navigated {
-			if d := f.document; !d.gone && !f.navigating && !slices.Contains(documents, d) {
+			if d := f.document; !d.gone && !f.navigating && (f == p.main || p.refusalOf(d) == nil) && !slices.Contains(documents, d) {
 				documents = append(documents, d)
 			}
 		}
@@ -212,7 +213,7 @@ func (p *Page) settleDocument(ctx context.Context, d *document, mode settleMode,
 		return settled{Pending: []string{pageIsBusy}, blind: d.frame == p.main}, nil
 	case p.leftBy(err) && d.frame == p.main:
 		return settled{Reacted: true}, p.await(ctx, func() bool { return d.gone })
-	case p.leftBy(err):
+	case p.leftBy(err), fault.Is(err, fault.NeedsPermission) && d.frame != p.main:
 		return settled{Reacted: true}, nil
 	}
 	return s, err

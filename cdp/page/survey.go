@@ -12,6 +12,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/openchrome/openchrome/cdp"
+	"github.com/openchrome/openchrome/internal/fault"
 )
 
 // frameOwner is the iframe element that shows a frame.
@@ -129,7 +130,9 @@ func (p *Page) framesIn(d *document) (nodes []*frameNode) {
 	for _, f := range p.frames {
 		if f.parent == d.frame {
 			node := &frameNode{document: f.document}
-			if f.document.unreachable {
+			if refusal := fault.From(p.refusalOf(f.document)); refusal != nil {
+				node.trouble = "this frame is not shown: " + refusal.Message
+			} else if f.document.unreachable {
 				node.trouble = "this frame did not load"
 			}
 			nodes = append(nodes, node)

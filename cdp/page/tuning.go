@@ -17,6 +17,7 @@ import (
 	"github.com/openchrome/openchrome/cdp/emulate"
 	"github.com/openchrome/openchrome/cdp/intercept"
 	"github.com/openchrome/openchrome/cdp/observe"
+	"github.com/openchrome/openchrome/internal/fault"
 )
 
 // keptSetup is the tab's settings and logs, which outlive its pages.
@@ -64,9 +65,29 @@ type tuning struct {
 
 // tuned is what one session has been sent.
 type tuned struct {
-	worker, bodies                    bool
-	paused, noCache, noServiceWorkers bool
-	emulation                         emulate.State
+	worker, bodies            bool
+	noCache, noServiceWorkers bool
+	paused                    pausing
+	emulation                 emulate.State
+}
+
+// pausing is which of a session's requests wait for the gate.
+type pausing int
+
+const (
+	pausesNothing pausing = iota
+	pausesDocuments
+	pausesAll
+)
+
+func (now pausing) apply(s *cdp.Session) cdp.Awaited {
+	switch now {
+	case pausesAll:
+		return cdp.Send(s, fetch.Enable, fetch.EnableParams{HandleAuthRequests: new(true)})
+	case pausesDocuments:
+		return cdp.Send(s, fetch.Enable, fetch.EnableParams{Patterns: []*fetch.RequestPattern{{ResourceType: network.ResourceTypeDocument}}})
+	}
+	return cdp.Send(s, fetch.Disable, cdp.Empty{})
 }
 
 // tuneFrame sets up the session of the tab, which comes first, or of a frame. It does not wait.
@@ -74,6 +95,9 @@ func (p *Page) tuneFrame(s *cdp.Session) (sent []cdp.Awaited) {
 	t := &p.tuning
 	if s == p.target.Session {
 		t.gate = intercept.NewGate(&p.Memory.setup().table, &p.Settings.Site, p.main.id)
+		if p.Grants != nil {
+			t.gate.Judge = p.judge
+		}
 		t.sessions = map[*cdp.Session]*tuned{}
 		sent = append(sent, p.watchDownloads())
 	}
@@ -131,16 +155,18 @@ func (p *Page) tune(s *cdp.Session, has *tuned) (sent, optional []cdp.Awaited) {
 		has.noServiceWorkers = noServiceWorkers
 		sent = append(sent, cdp.Send(s, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: noServiceWorkers}))
 	}
+	isTab, paused := s == p.target.Session, pausesNothing
+	if needs.Pause {
+		paused = pausesAll
+	} else if p.Grants != nil && isTab {
+		paused = pausesDocuments
+	}
+	state.Agent = cmp.Or(state.Agent, p.target.Browser.Agent)
 	if has.worker { // the rest reaches a worker by way of its page
 		state = emulate.State{Link: state.Link}
-	} else if has.paused != needs.Pause {
-		if has.paused = needs.Pause; needs.Pause {
-			sent = append(sent, cdp.Send(s, fetch.Enable, fetch.EnableParams{HandleAuthRequests: new(true)}))
-		} else {
-			sent = append(sent, cdp.Send(s, fetch.Disable, cdp.Empty{}))
-		}
+	} else if has.paused != paused {
+		has.paused, sent = paused, append(sent, paused.apply(s))
 	}
-	isTab := s == p.target.Session
 	optional, has.emulation = append(optional, state.Apply(s, has.emulation, isTab)...), state
 	if isTab {
 		optional = append(optional, p.grant(state)...)
@@ -174,6 +200,9 @@ func (p *Page) retune(ctx context.Context) error {
 
 // Intercept reads or changes the tab's rules and passwords.
 func (p *Page) Intercept(ctx context.Context, change func(*intercept.Table) error) error {
+	if p.target.Browser.Firefox {
+		return fault.New(fault.Unsupported, "requests cannot be intercepted in Firefox").Then("use a Chromium browser for this")
+	}
 	if err := change(&p.Memory.setup().table); err != nil {
 		return err
 	}
@@ -186,7 +215,7 @@ const promptSuspicion = 900 * time.Millisecond
 // guardAgainstPrompts has the gate answer challenges, which a full browser would hold at a prompt that nobody
 // sees. Doing so from the start would cost every load about a tenth more. It does not wait.
 func (p *Page) guardAgainstPrompts() {
-	if !p.Log().Stalled(promptSuspicion) || !p.Memory.setup().table.ExpectChallenges() {
+	if p.target.Browser.Firefox || p.target.Lent || !p.Log().Stalled(promptSuspicion) || !p.Memory.setup().table.ExpectChallenges() {
 		return
 	}
 	p.tuning.mu.Lock()

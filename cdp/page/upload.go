@@ -44,6 +44,10 @@ func (p *Page) takeChooser() (chooser *fileChooser) {
 // Upload gives files to a file input, or to the chooser that a button opens. With
 // no locator it answers the last action's chooser, or takes the page's one file input.
 func (p *Page) Upload(ctx context.Context, l Locator, paths []string) (Report, error) {
+	if p.target.Browser.Elsewhere {
+		return Report{}, fault.New(fault.Unsupported, "the browser is on another machine, and cannot read this one's files").
+			Then("use a browser on this machine for the upload")
+	}
 	chooser := p.takeChooser()
 	if l != (Locator{}) {
 		chooser = nil

@@ -32,7 +32,7 @@ func runCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if settings.ProfileDir() != "" {
+			if settings.BrowserKey() != "" {
 				return cli.RunShared(command.Context(), settings.Home, given, o, spec)
 			}
 			product, err := start(settings)

@@ -36,7 +36,7 @@ func serveCommand() *cobra.Command {
 	command.Flags().SortFlags = false
 	command.Flags().AddFlagSet(loader.Flags)
 	// Client entries written for OpenChrome for Node carry these, and ask for what is the default here.
-	for _, name := range []string{"auto-launch", "all-tools", "visible"} {
+	for _, name := range []string{"all-tools", "visible"} {
 		command.Flags().Bool(name, false, "")
 		_ = command.Flags().MarkHidden(name)
 	}
@@ -54,7 +54,7 @@ func serveArgs(command *cobra.Command, args []string) error {
 }
 
 func serve(ctx context.Context, settings *config.Settings, flags []string) (err error) {
-	if settings.ProfileDir() != "" {
+	if settings.BrowserKey() != "" {
 		return serveShared(ctx, settings, flags)
 	}
 	var ports *daemon.Server

@@ -16,7 +16,7 @@ import (
 func setupCommand() *cobra.Command {
 	job := shell.Setup{Server: setup.Server{Check: checkServeFlags}}
 	var names []string
-	var scope string
+	var scope, use string
 	command := &cobra.Command{
 		Use: "setup [--client NAME] [-- SERVE_FLAG...]", Short: "Add OpenChrome to an MCP client's config file",
 		Long: "Add OpenChrome to an MCP client's config file, which is backed up first and keeps its other settings and comments.\n" +
@@ -38,11 +38,16 @@ func setupCommand() *cobra.Command {
 				return err
 			}
 			// A mistake in the settings would stop the server that the client starts.
-			settings, err := config.NewLoader().Load()
+			loader := config.NewLoader()
+			if serve := serveCommand(); serve.ParseFlags(args) == nil && serve.Flags().Changed("extension-port") {
+				_ = loader.Flags.Set("extension-port", serve.Flag("extension-port").Value.String())
+			}
+			if job.Settings, err = loader.Load(); err == nil && use != "" {
+				job.Way, err = shell.WayNamed(use)
+			}
 			if err != nil {
 				return err
 			}
-			job.DataFolder = settings.Home
 			return failed(job.Run())
 		},
 	}
@@ -50,6 +55,7 @@ func setupCommand() *cobra.Command {
 	flags.SortFlags = false
 	flags.StringSliceVar(&names, "client", []string{"claude"}, strings.Join(setup.IDs(), ", ")+"; several may be given")
 	flags.StringVarP(&scope, "scope", "s", "user", "user, or project for the file in the working folder")
+	flags.StringVar(&use, "use", "", "which browser: profile for OpenChrome's own, or attach or extension for yours")
 	flags.BoolVar(&job.DryRun, "dry-run", false, "say what would change, and write nothing")
 	flags.BoolVar(&job.Remove, "remove", false, "take the entry out")
 	_ = command.RegisterFlagCompletionFunc("client", cobra.FixedCompletions(setup.IDs(), cobra.ShellCompDirectiveNoFileComp))

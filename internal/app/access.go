@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/openchrome/openchrome/actors"
+	"github.com/openchrome/openchrome/cdp/bridge"
 	"github.com/openchrome/openchrome/internal/auth"
 	"github.com/openchrome/openchrome/internal/calls"
 	"github.com/openchrome/openchrome/internal/config"
@@ -27,7 +28,7 @@ func LocalAccess(s *config.Settings) (*policy.Access, error) {
 	work, err := s.Process.Getwd()
 	uploads := cmp.Or(s.UploadTempDir, filepath.Join(cmp.Or(s.Process.Getenv("TMPDIR"), os.TempDir()), "openchrome-uploads"))
 	return limited(s, policy.Access{
-		Tenant: store.DefaultTenant, Credential: "local", Scope: policy.Admin, UsesLogins: true,
+		Tenant: store.DefaultTenant, Credential: "local", Scope: policy.Admin, UsesLogins: true, Owner: true,
 		Home: s.Home, Roots: files.NewRoots(work, append([]string{uploads}, s.Roots...)...),
 	}), err
 }
@@ -36,7 +37,7 @@ func LocalAccess(s *config.Settings) (*policy.Access, error) {
 func (a *App) ConnectRemote(who auth.Identity) *actors.Client {
 	s, folder := a.Settings, tenantFolder(a.Settings.Home, who.Tenant)
 	access := policy.Access{
-		Tenant: who.Tenant, Credential: who.Credential, Scope: who.Scope,
+		Tenant: who.Tenant, Credential: who.Credential, Scope: who.Scope, HeadlessOnly: who.HeadlessOnly, Owner: who.Operator,
 		Home: folder, Files: filepath.Join(folder, "files"), OwnJar: !s.ShareProfile, UsesLogins: s.ShareProfile,
 	}
 	var allowed []string
@@ -65,7 +66,7 @@ func tenantFolder(home, tenant string) string {
 // limited adds the operator's policy to what a client would otherwise have.
 func limited(s *config.Settings, access policy.Access) *policy.Access {
 	access.ReadOnly, access.DenyTools = s.ReadOnly, s.DenyTools
-	for _, private := range []string{vault.File(s), auth.KeyFile(s), auditFile(s), s.TLSKey} {
+	for _, private := range []string{vault.File(s), auth.KeyFile(s), auditFile(s), s.TLSKey, bridge.PairsFile(s.Home)} {
 		if private != "" {
 			access.Roots = access.Roots.Without(files.Absolute(private))
 		}

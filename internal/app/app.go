@@ -14,6 +14,7 @@ import (
 	"github.com/openchrome/openchrome/actors"
 	"github.com/openchrome/openchrome/cdp"
 	"github.com/openchrome/openchrome/cdp/jar"
+	"github.com/openchrome/openchrome/internal/browsers"
 	"github.com/openchrome/openchrome/internal/config"
 	"github.com/openchrome/openchrome/internal/registry"
 	"github.com/openchrome/openchrome/internal/store"
@@ -39,6 +40,7 @@ type App struct {
 	// Settings are the tree's, or a guest's own.
 	Settings *config.Settings
 
+	connector *connector
 	shared    *jar.Jar
 	saveLogin func()
 	// tenants has the names of those that have connected.
@@ -57,6 +59,7 @@ func (a *App) Stop() {
 func (a *App) StopBrowser() {
 	a.copyStorage()
 	a.Tree.Stop()
+	a.connector.close()
 	a.saveLogin()
 }
 
@@ -79,29 +82,45 @@ func Start(o Options) (*App, error) {
 		return nil, err
 	}
 	tools.Store = store.New(s.Home, func(trouble string) { o.Log.Warn(trouble) })
-	env := &actors.Env{Settings: s, Log: o.Log, Launch: o.launch, RunJob: workflows.JobRunner(tools)}
+	env := &actors.Env{Settings: s, Log: o.Log, RunJob: workflows.JobRunner(tools)}
+	connector := newConnector(o, &env.Desk)
+	env.Launch = connector.connect
 	shared, saveLogin, err := o.openJar(env)
 	if err != nil {
 		return nil, err
 	}
-	a := &App{Tree: supervisors.Start(env, shared, workflows.NewRun), Registry: tools, Settings: s, shared: shared, saveLogin: saveLogin, tenants: &sync.Map{}, watchers: &sync.Map{}}
-	a.WarmUp(context.Background())
+	a := &App{Tree: supervisors.Start(env, shared, workflows.NewRun), Registry: tools, Settings: s, connector: connector, shared: shared, saveLogin: saveLogin, tenants: &sync.Map{}, watchers: &sync.Map{}}
+	// A browser that is somebody else's is not disturbed, or paid for, until a call needs it.
+	if s.Extension {
+		_, _ = connector.openBridge(s) // the first call tries again, and says what is wrong
+	} else if !s.Personal() && s.Endpoint == "" {
+		a.WarmUp(context.Background())
+	}
 	return a, nil
 }
 
-func (o Options) launch(ctx context.Context) (*cdp.Browser, error) {
-	s := o.Settings
-	binary, err := FindBrowser(s)
+func (o Options) launchOptions(v actors.Venue) cdp.LaunchOptions {
+	s := v.Settings
+	return cdp.LaunchOptions{
+		Headless: s.LaunchesHeadless(), Ordinary: v.Ordinary, ProfileDir: s.ProfileDir(), Env: s.Process.Env, NoSandbox: s.NoSandbox,
+		Width: s.Width, Height: s.Height, Args: s.ChromeArgs, Log: o.Log, Intercept: o.Intercept,
+	}
+}
+
+func (o Options) launch(ctx context.Context, v actors.Venue, flags ...string) (*cdp.Browser, error) {
+	launch := o.launchOptions(v)
+	launch.Args = append(flags, launch.Args...)
+	var err error
+	if launch.Binary, err = FindBrowser(v.Settings); err == nil && cdp.IsShell(launch.Binary) && v.Name != "" {
+		// The shell has no window and no lasting login, and any site can tell what it is.
+		launch.Binary, err = cdp.Find("", cdp.FullBrowser, browsers.In(v.Settings.Home).Binaries()...)
+	}
 	if err != nil {
 		return nil, err
 	}
-	go cdp.SweepScratch(binary)
-	launch := cdp.LaunchOptions{
-		Binary: binary, Headless: s.Windowless(), ProfileDir: s.ProfileDir(), Env: s.Process.Env, NoSandbox: s.NoSandbox,
-		Width: s.Width, Height: s.Height, Args: s.ChromeArgs, Log: o.Log, Intercept: o.Intercept,
-	}
+	go cdp.SweepScratch(launch.Binary)
 	for {
-		b, err := launchForSite(ctx, launch, s)
+		b, err := launchForSite(ctx, launch, v.Settings)
 		if !errors.Is(err, cdp.ErrProfileInUse) || ctx.Err() != nil || time.Now().After(o.AwaitProfileUntil) {
 			return b, err
 		}

@@ -2,6 +2,7 @@ package app
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"path/filepath"
 
@@ -43,4 +44,13 @@ func (o Options) openJar(env *actors.Env) (shared *jar.Jar, stop func(), err err
 		return own
 	}
 	return shared, stop, nil
+}
+
+// Logins asks the browser which sites its profile is signed in to.
+func (a *App) Logins(ctx context.Context) ([]jar.Login, error) {
+	b, err := a.Browser(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return a.shared.Logins(ctx, b, a.Settings.RestoreTimeout)
 }

@@ -21,7 +21,7 @@ const (
 func pageCommands() []*command {
 	return []*command{
 		{use: "navigate URL", short: "Open a page in the task's tab; also back, forward and reload", least: 1, most: 1,
-			choices: []string{"back", "forward", "reload"}, unseen: true, tool: "navigate", arguments: "waitUntil", read: readAddress},
+			choices: []string{"back", "forward", "reload"}, unseen: true, tool: "navigate", arguments: "waitUntil headed stealth autoFallback", read: readAddress},
 		{use: "refs [REF]", short: "List the page's controls with their refs", most: 1, content: true,
 			tool: "read_page", arguments: reading, read: readRefs,
 			flags: func(f *pflag.FlagSet) { f.Bool("all", false, "with the text around them") }},

@@ -6,6 +6,7 @@ import (
 	"encoding/json/jsontext"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -37,7 +38,7 @@ func startFlags(f *pflag.FlagSet) {
 	f.Bool("snapshot", false, "then print the page")
 	f.Bool("no-wait", false, "do not wait for the page to settle")
 	config.NewLoader().Flags.VisitAll(func(setting *pflag.Flag) {
-		setting.Hidden = setting.Name != "profile" && setting.Name != "headless" && setting.Name != "isolated" && setting.Name != "allow-path"
+		setting.Hidden = !slices.Contains(strings.Fields("profile headless isolated attach extension device grant allow-path"), setting.Name)
 		f.AddFlag(setting)
 	})
 }

@@ -17,19 +17,27 @@ import (
 
 const fileVersion = 1
 
-// fromFile reads the TOML file, whose keys are the flags' names.
-func (l *Loader) fromFile() error {
-	path := cmp.Or(l.settings.Process.Abs(l.file), filepath.Join(l.settings.Home, "config.toml"))
+// readFile reads the TOML file, whose keys are the flags' names.
+func (l *Loader) readFile() (path string, entries map[string]any, err error) {
+	path = cmp.Or(l.settings.Process.Abs(l.file), filepath.Join(l.settings.Home, "config.toml"))
+	if entries, err = readEntries(path); errors.Is(err, fs.ErrNotExist) && l.file == "" {
+		err = nil
+	}
+	return path, entries, err
+}
+
+func readEntries(path string) (entries map[string]any, err error) {
 	text, err := files.ReadText(path)
-	if errors.Is(err, fs.ErrNotExist) && l.file == "" {
-		return nil
-	} else if err != nil {
-		return fmt.Errorf("config file: %w", err)
+	if err != nil {
+		return nil, fmt.Errorf("config file: %w", err)
 	}
-	var entries map[string]any
 	if _, err := toml.Decode(text, &entries); err != nil {
-		return fmt.Errorf("%s: %w", path, err)
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
+	return entries, nil
+}
+
+func (l *Loader) setEntries(path string, entries map[string]any) error {
 	for _, key := range slices.Sorted(maps.Keys(entries)) {
 		if err := l.setEntry(key, entries[key]); err != nil {
 			return fmt.Errorf("%s: %s: %w", path, key, err)
@@ -38,8 +46,10 @@ func (l *Loader) fromFile() error {
 	return nil
 }
 
+func settingName(key string) string { return strings.ToLower(strings.ReplaceAll(key, "_", "-")) }
+
 func (l *Loader) setEntry(key string, value any) error {
-	name := strings.ToLower(strings.ReplaceAll(key, "_", "-"))
+	name := settingName(key)
 	if name == "version" {
 		if fmt.Sprint(value) != fmt.Sprint(fileVersion) {
 			return fmt.Errorf("this program reads version %d", fileVersion)
@@ -54,7 +64,7 @@ func (l *Loader) setEntry(key string, value any) error {
 	if _, isTable := value.(map[string]any); isTable || isList && f.Value.Type() != "stringArray" {
 		return errors.New("takes a single value")
 	}
-	if f.Changed {
+	if l.outranked(f) {
 		return nil
 	}
 	if !isList {

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -16,6 +17,7 @@ import (
 // otherVariables are names that OpenChrome for Node documents, beside our own.
 var otherVariables = map[string][]string{
 	"chrome-binary":     {"CHROME_BINARY", "CHROME_PATH"},
+	"port":              {"CHROME_PORT"},
 	"user-data-dir":     {"CHROME_USER_DATA_DIR"},
 	"profile-directory": {"CHROME_PROFILE_DIRECTORY"},
 	"launch-timeout":    {"CHROME_LAUNCH_TIMEOUT_MS"},
@@ -30,6 +32,10 @@ type Loader struct {
 	Flags    *pflag.FlagSet
 	settings *Settings
 	file     string
+	// saved has the settings that came from the profile.
+	saved map[string]bool
+	// browserChosen is set once a source that outranks the one being read has said which browser to use.
+	browserChosen bool
 }
 
 // NewLoader declares every setting's flag.
@@ -37,7 +43,7 @@ func NewLoader() *Loader { return NewLoaderFor(Process{}) }
 
 // NewLoaderFor reads the variables and paths of another process.
 func NewLoaderFor(p Process) *Loader {
-	l := &Loader{Flags: pflag.NewFlagSet("settings", pflag.ContinueOnError), settings: &Settings{Process: p}}
+	l := &Loader{Flags: pflag.NewFlagSet("settings", pflag.ContinueOnError), settings: &Settings{Process: p}, saved: map[string]bool{}}
 	l.Flags.SortFlags = false
 	l.Flags.StringVar(&l.file, "config", "", "the config file, in place of config.toml in the data folder")
 	l.settings.declare(l.Flags)
@@ -61,11 +67,9 @@ func (l *Loader) Load() (*Settings, error) {
 		return nil, err
 	}
 	portFlag := l.Flags.Changed("http-port")
-	var problems []error
-	l.Flags.VisitAll(func(f *pflag.Flag) { problems = append(problems, l.fromVariable(f)) })
-	problems = append(problems, l.fromFile())
+	problems := l.fromSources()
 	s.completePaths()
-	problems = append(problems, s.load(s.Home), s.checkProfile())
+	problems = append(problems, s.load(s.Home), l.checkProfile(), s.readGrants())
 	l.Flags.VisitAll(func(f *pflag.Flag) { problems = append(problems, checkRange(f)) })
 	if hclog.LevelFromString(s.LogLevel) == hclog.NoLevel {
 		problems = append(problems, fmt.Errorf("log-level is %q, and must be trace, debug, info, warn or error", s.LogLevel))
@@ -77,13 +81,45 @@ func (l *Loader) Load() (*Settings, error) {
 		problems = append(problems, fmt.Errorf("tools is %q, and must be all or core", s.Tools))
 	}
 	s.DenyTools = items(s.DenyTools)
-	return s, errors.Join(append(problems, s.complete(portFlag), s.loadGuard())...)
+	return s, errors.Join(append(problems, s.complete(portFlag), s.loadGuard(), s.checkSource())...)
+}
+
+// fromSources reads what the flags outrank, in order: the saved profile, the variables and the config file.
+func (l *Loader) fromSources() (problems []error) {
+	s := l.settings
+	config := l.Flags.Lookup("config")
+	problems = append(problems, l.fromVariable(config))
+	path, entries, err := l.readFile()
+	profile := cmp.Or(s.Profile, s.Process.Getenv(Variables(l.Flags.Lookup("profile"))[0]))
+	for key, value := range entries {
+		if settingName(key) == "profile" {
+			profile = cmp.Or(profile, fmt.Sprint(value))
+		}
+	}
+	l.browserChosen = slices.ContainsFunc(connections, l.Flags.Changed)
+	problems = append(problems, err, l.fromProfile(profile))
+	choosers := slices.Concat(connections, []string{"profile", "isolated", "server-mode"})
+	l.browserChosen = slices.ContainsFunc(choosers, l.Flags.Changed)
+	l.Flags.VisitAll(func(f *pflag.Flag) { problems = append(problems, l.fromVariable(f)) })
+	l.browserChosen = slices.ContainsFunc(choosers, l.Flags.Changed)
+	return append(problems, l.setEntries(path, entries))
+}
+
+// outranked is true of a setting that an earlier source has set, or has made beside the point.
+func (l *Loader) outranked(f *pflag.Flag) bool {
+	switch {
+	case f.Changed:
+		return true
+	case f.Name == "chrome-binary":
+		return l.Flags.Changed("browser") && !l.saved["chrome-binary"]
+	}
+	return l.browserChosen && (slices.Contains(connections, f.Name) || f.Name == "endpoint-header" && l.settings.Endpoint == "")
 }
 
 func (l *Loader) fromVariable(f *pflag.Flag) error {
 	for _, name := range Variables(f) {
 		text := l.settings.Process.Getenv(name)
-		if f.Changed || text == "" {
+		if text == "" || l.outranked(f) {
 			continue
 		}
 		values := []string{text}

@@ -68,11 +68,14 @@ func (p Process) HasDisplay() bool {
 // completePaths lets the settings be used from any working folder.
 func (s *Settings) completePaths() {
 	paths := []*string{
-		&s.UserDataDir, &s.StorageDir, &s.StorageState, &s.UploadTempDir, &s.SecretsFile,
+		&s.StorageDir, &s.StorageState, &s.UploadTempDir, &s.SecretsFile,
 		&s.DownloadDir, &s.AuditLogFile, &s.TLSCert, &s.TLSKey, &s.APIKeysPath,
 	}
-	if strings.ContainsAny(s.ChromeBinary, `/\`) { // a bare name is looked for on PATH
-		paths = append(paths, &s.ChromeBinary)
+	if s.Device == "" { // another machine's paths are its own
+		paths = append(paths, &s.UserDataDir)
+		if strings.ContainsAny(s.ChromeBinary, `/\`) { // a bare name is looked for on PATH
+			paths = append(paths, &s.ChromeBinary)
+		}
 	}
 	for _, list := range [][]string{s.Roots, s.Extensions, s.certificates, s.scriptFiles} {
 		for i := range list {

@@ -15,16 +15,20 @@ type Settings struct {
 	Tools    string
 
 	ServerMode    bool
-	Headless      bool
 	HeadlessShell bool
 	Isolated      bool
 	NoSandbox     bool
-	ChromeBinary  string
-	UserDataDir   string
 	Profile       string
 	ChromeArgs    []string
 	Width, Height int
+	Source
 	Site
+
+	// Grants are the origins that each session starts with in a person's own browser.
+	Grants               []string
+	AutoFallback         bool
+	Cursor               bool
+	VirtualAuthenticator bool
 
 	CallTimeout       time.Duration
 	NavigationTimeout time.Duration
@@ -86,16 +90,18 @@ func (s *Settings) declare(f *pflag.FlagSet) {
 	f.StringVar(&s.Tools, "tools", "all", "which tools to list: all or core")
 
 	f.BoolVar(&s.ServerMode, "server-mode", false, "headless on a throwaway profile, with the headless shell if there is one")
-	f.BoolVar(&s.Headless, "headless", false, "show no window (implied where there is no display)")
 	f.BoolVar(&s.HeadlessShell, "headless-shell", false, "use Chrome's headless shell")
 	f.BoolVar(&s.Isolated, "isolated", false, "use a throwaway profile")
 	f.BoolVar(&s.NoSandbox, "no-sandbox", false, "turn off Chrome's sandbox")
-	f.StringVar(&s.ChromeBinary, "chrome-binary", "", "the browser to launch, in place of the first one found")
-	f.StringVar(&s.UserDataDir, "user-data-dir", "", "the lasting profile, in place of profile/ in the data folder")
 	f.StringVar(&s.Profile, "profile", "", "a lasting profile by name, kept under profiles/ in the data folder")
 	f.StringArrayVar(&s.ChromeArgs, "chrome-arg", nil, "an extra argument for the browser; repeatable")
 	f.IntVar(&s.Width, "window-width", 1280, "window width in pixels")
 	f.IntVar(&s.Height, "window-height", 800, "window height in pixels")
+	s.Source.declare(f)
+	f.StringArrayVar(&s.Grants, "grant", nil, "an origin that agents may use in your own browser without asking; repeatable")
+	f.BoolVar(&s.AutoFallback, "auto-fallback", true, "try a block page again without automation markers, and then in a window")
+	f.BoolVar(&s.Cursor, "cursor", true, "show where the agent acts, in a window that a person can see")
+	f.BoolVar(&s.VirtualAuthenticator, "virtual-authenticator", false, "answer passkey prompts from a store that lasts as long as the session, for testing")
 	s.Site.declare(f)
 
 	f.DurationVar(&s.CallTimeout, "call-timeout", 2*time.Minute, "deadline of one tool call, its wait in the tab's queue included")

@@ -13,12 +13,13 @@ import (
 var (
 	// ownSettings hold for the one client that gave them, as do those of HTTP.
 	ownSettings = strings.Fields(`config log-level tools profile user-data-dir isolated server-mode
+		grant auto-fallback cursor virtual-authenticator auto-launch
 		download-dir header bypass-cache bypass-service-workers init-script
 		call-timeout navigation-timeout action-timeout settle-timeout element-cooldown page-cooldown session-cooldown
 		ppid-watch ppid-watch-interval allow-path file-upload-temp-dir secrets-file secret
 		rate-limit-rpm max-tabs max-workers max-request-bytes read-only deny-tools audit-log audit-log-file`)
 	// adoptedSettings are the browser's, and a client that leaves one unset takes the browser as it is.
-	adoptedSettings = strings.Fields(`headless headless-shell chrome-binary window-width window-height max-download-mb
+	adoptedSettings = strings.Fields(`headless headless-shell browser chrome-binary window-width window-height max-download-mb
 		launch-timeout hung-tab-timeout shutdown-timeout unresponsive-timeout frozen-timeout restore-timeout
 		heartbeat-interval check-interval session-ttl browser-idle-timeout service-idle-timeout reconnect-delay
 		max-reconnect-attempts min-free-memory-mb max-scratch-mb persist-storage storage-dir max-sessions max-tenant-sessions`)
@@ -36,7 +37,8 @@ func (s *Settings) differences(running *Settings) (found []difference) {
 	http := pflag.NewFlagSet("", pflag.ContinueOnError)
 	new(HTTP).declare(http)
 	s.flags.VisitAll(func(f *pflag.Flag) {
-		if !slices.Contains(adoptedSettings, f.Name) && (slices.Contains(ownSettings, f.Name) || http.Lookup(f.Name) != nil) {
+		own := slices.Contains(ownSettings, f.Name) || http.Lookup(f.Name) != nil
+		if own && !slices.Contains(adoptedSettings, f.Name) && (f.Name != "user-data-dir" || !s.Attach) {
 			return
 		}
 		ours, d := f.Value.String(), difference{f, running.flags.Lookup(f.Name).Value.String(), f.Changed}
@@ -63,7 +65,7 @@ func (s *Settings) Join(running *Settings) error {
 		switch {
 		case !d.given && slices.Contains(adoptedSettings, d.Name):
 			_ = d.Value.Set(d.running)
-		case d.Name == "proxy" || d.Name == "chrome-arg": // either may hold a password
+		case slices.Contains([]string{"proxy", "chrome-arg", "endpoint", "endpoint-header"}, d.Name): // each may hold a password
 			conflicts = append(conflicts, "another --"+d.Name)
 		case d.running == "" || d.running == "[]" || d.running == "false":
 			conflicts = append(conflicts, "no --"+d.Name)
@@ -72,7 +74,7 @@ func (s *Settings) Join(running *Settings) error {
 		}
 	}
 	if conflicts != nil {
-		return fmt.Errorf("the browser of %s is in use, and was started with %s", s.ProfileDir(), strings.Join(conflicts, ", "))
+		return fmt.Errorf("the browser of %s is in use, and was started with %s", s.Place(), strings.Join(conflicts, ", "))
 	}
 	return nil
 }

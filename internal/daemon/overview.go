@@ -11,6 +11,7 @@ import (
 
 	"github.com/openchrome/openchrome/actors"
 	"github.com/openchrome/openchrome/internal/calls"
+	"github.com/openchrome/openchrome/internal/consent"
 	"github.com/openchrome/openchrome/internal/policy"
 	"github.com/openchrome/openchrome/internal/respond"
 	"github.com/openchrome/openchrome/workflows"
@@ -18,12 +19,13 @@ import (
 
 // overview is all that the dashboard shows one caller, but for the pictures. Its times are in milliseconds.
 type overview struct {
-	Version  string              `json:"version"`
-	Uptime   int64               `json:"uptimeMs"`
-	Chrome   actors.BrowserState `json:"chrome"`
-	Viewer   viewer              `json:"viewer"`
-	Root     actors.Node         `json:"root"`
-	Sessions []sessionView       `json:"sessions"`
+	Version   string              `json:"version"`
+	Uptime    int64               `json:"uptimeMs"`
+	Chrome    actors.BrowserState `json:"chrome"`
+	Viewer    viewer              `json:"viewer"`
+	Root      actors.Node         `json:"root"`
+	Sessions  []sessionView       `json:"sessions"`
+	Questions []consent.Question  `json:"questions"`
 	// Calls are for an admin alone.
 	Calls []calls.Entry `json:"calls"`
 }
@@ -91,7 +93,7 @@ func (s *Server) serveOverview(w http.ResponseWriter, r *http.Request, who Calle
 	}
 	view := overview{
 		Version: s.version, Uptime: time.Since(s.started).Milliseconds(), Viewer: viewer{who.Tenant, who.Scope.String(), who.Operator, s.settings.Desktop},
-		Root: root, Sessions: make([]sessionView, len(sessions)),
+		Root: root, Sessions: make([]sessionView, len(sessions)), Questions: s.questionsFor(who, sessions),
 	}
 	if !who.Operator {
 		view.Root = withoutReasons(root)

@@ -30,6 +30,7 @@ func (s *Server) mountRoutes() {
 	s.Handle("GET /api/tool-calls", policy.Admin, s.serveCalls)
 	s.Handle("GET /api/metrics", policy.Admin, s.serveOwnMetrics)
 	s.Handle("GET /api/overview", policy.Read, s.serveOverview)
+	s.Handle("POST /api/questions/{question}", policy.Admin, s.answerQuestion)
 	s.Handle("DELETE /api/sessions/{session}", policy.Admin, s.stopSession)
 	s.Handle("POST /api/sessions/{session}/runs/{run}/stop", policy.Admin, s.stopRun)
 

@@ -55,8 +55,12 @@ func Examine(ctx context.Context, version string, loader *config.Loader, report 
 		return
 	}
 	dataFolder(files.Absolute(s.Home), report)
-	Browser(ctx, *s, report)
-	profile(ctx, s, flags, report)
+	if s.Connection() == "" {
+		Browser(ctx, *s, report)
+		profile(ctx, s, flags, report)
+	} else {
+		connection(ctx, s, flags, report)
+	}
 	port(s.HTTPHost, s.HTTPPort, "http", s.ServesHTTP(), report)
 	if s.HealthEndpoint {
 		port(s.HealthBind, s.HealthPort, "health", true, report)

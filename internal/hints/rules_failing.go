@@ -105,7 +105,7 @@ var recoveryRules = []rule{{
 var sequenceRules = []rule{{
 	name: "login-redirect",
 	when: func(t trail) bool { return t.signIn },
-	say:  "Sign in only with details that the user gave you for this site. Otherwise stop and ask them to sign in.",
+	say:  "Sign in only with details that the user gave you for this site. Otherwise navigate with headed true, and ask them to sign in.",
 }, {
 	name: "already-navigated",
 	when: func(t trail) bool { return t.waitsToMove && t.code == fault.Timeout && t.back(1).moved },

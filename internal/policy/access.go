@@ -30,6 +30,10 @@ type Access struct {
 	OwnJar bool
 	// UsesLogins lets the client use the operator's secrets and start from --storage-state.
 	UsesLogins bool
+	// Owner is set for a client of the person who runs the server, who alone may answer for their browser.
+	Owner bool
+	// HeadlessOnly keeps the client from opening a window.
+	HeadlessOnly bool
 }
 
 // Remote is true of a client that may be on another machine.

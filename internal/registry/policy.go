@@ -68,5 +68,5 @@ func (r *Registry) Refuses(tool *Tool) error {
 
 // Offers reports whether a tool is of any use to the client.
 func (r *Registry) Offers(tool *Tool) bool {
-	return r.Refuses(tool) == nil && (!tool.RemoteOnly || r.Access.Remote())
+	return r.Refuses(tool) == nil && (!tool.RemoteOnly || r.Access.Remote()) && (tool.ListedIf == nil || tool.ListedIf(r.Settings))
 }

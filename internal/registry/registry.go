@@ -11,6 +11,7 @@ import (
 	"github.com/openchrome/openchrome/actors"
 	"github.com/openchrome/openchrome/cdp"
 	"github.com/openchrome/openchrome/internal/config"
+	"github.com/openchrome/openchrome/internal/consent"
 	"github.com/openchrome/openchrome/internal/fault"
 	"github.com/openchrome/openchrome/internal/files"
 	"github.com/openchrome/openchrome/internal/policy"
@@ -51,6 +52,15 @@ type Caller struct {
 	Hasty bool
 	// Progress, if not nil, tells the client how far a long call has got.
 	Progress func(done, total int, message string)
+	// CanAsk is set when the client can put a question to its user, and Answer when it has. No argument of a call can set either.
+	CanAsk bool
+	Answer *Answer
+}
+
+// Answer is the person's, to the consent.Question with that ID.
+type Answer struct {
+	ID     string
+	Choice int
 }
 
 // OwnTab is a plan's or job's tab. Its first navigate fills in ID, opening the tab in Worker.
@@ -61,10 +71,13 @@ type Call struct {
 	Caller
 	*Registry
 	Spec Spec
+	// Move, if not nil, takes the tab to another browser before On's work.
+	Move *actors.Move
 
-	args   map[string]jsontext.Value
-	asides Fields
-	visit  visit
+	question *consent.Question
+	args     map[string]jsontext.Value
+	asides   Fields
+	visit    visit
 }
 
 // Mention adds a key to the reply's first line, whether the call succeeds or not.
@@ -74,6 +87,12 @@ func (c *Call) Mention(key string, value any) {
 	}
 	c.asides[key] = value
 }
+
+// Unmention takes a key back.
+func (c *Call) Unmention(key string) { delete(c.asides, key) }
+
+// PutToClient has a client that CanAsk do so, in place of showing the reply.
+func (c *Call) PutToClient(q consent.Question) { c.question = &q }
 
 // Find returns the tool of that name.
 func (r *Registry) Find(name string) (*Tool, error) {
@@ -153,8 +172,8 @@ func (r *Registry) call(ctx context.Context, caller Caller, name string, rawArgs
 	} else if call.Session, err = client.Session(ctx, sessionName); err == nil {
 		err, guided = call.admit(run), true
 	}
-	reply = Reply{Result: result, Fault: fault.From(err), Asides: call.asides}
-	if guided {
+	reply = Reply{Result: result, Fault: fault.From(err), Asides: call.asides, Question: call.question}
+	if guided && reply.Question == nil {
 		reply = call.guide(ctx, reply)
 	}
 	return r.scrubbed(reply)

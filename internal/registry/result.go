@@ -7,6 +7,7 @@ import (
 	"encoding/json/v2"
 	"strings"
 
+	"github.com/openchrome/openchrome/internal/consent"
 	"github.com/openchrome/openchrome/internal/fault"
 )
 
@@ -38,6 +39,8 @@ type Reply struct {
 	Asides Fields
 	// Hint is advice for a client, which comes last.
 	Hint string
+	// Question is for the client to put to its user. The call is then made again, with their answer.
+	Question *consent.Question
 }
 
 // Line is the reply's first block: one line of compact JSON.

@@ -11,6 +11,8 @@ import (
 
 	"github.com/openchrome/openchrome/actors"
 	"github.com/openchrome/openchrome/cdp/page"
+	"github.com/openchrome/openchrome/internal/config"
+	"github.com/openchrome/openchrome/internal/fault"
 	"github.com/openchrome/openchrome/internal/learn"
 )
 
@@ -35,6 +37,10 @@ type Spec struct {
 	Pageless bool
 	// Orchestrates marks a tool that runs other tools. It cannot be a step, and sets its own deadline.
 	Orchestrates bool
+	// Alone marks a tool that asks the person. It cannot be a step either.
+	Alone bool
+	// ListedIf, if set, says under which settings the tool is listed.
+	ListedIf func(*config.Settings) bool
 	// Browses marks a tool that only opens, moves through or closes pages, or runs steps, which are judged one by one.
 	Browses bool
 	// Scripts marks a tool that runs the caller's JavaScript.
@@ -95,6 +101,7 @@ func (c *Call) Tab(ctx context.Context, id string) (*actors.Tab, error) {
 func (c *Call) On(ctx context.Context, tab *actors.Tab, work func(context.Context, *page.Page) (Result, error)) (result Result, err error) {
 	op := actors.Op{
 		Repeatable: c.Spec.ReadOnly || c.Spec.Leaves, Leaves: c.Spec.Leaves, MindsDialogs: c.Spec.MindsDialogs, Patient: c.Spec.Patient, Pageless: c.Spec.Pageless,
+		Move: c.Move,
 		Run: func(ctx context.Context, p *page.Page) (err error) {
 			if c.Spec.Acts {
 				ctx = page.WithStrategies(ctx, learn.Strategies{Store: c.Store, Log: c.Log})
@@ -103,6 +110,9 @@ func (c *Call) On(ctx context.Context, tab *actors.Tab, work func(context.Contex
 				ctx = page.WithoutSettling(ctx)
 			}
 			before := p.Memory.Place().URL
+			if !p.Grants.Allows(before) {
+				before = ""
+			}
 			result, err = work(ctx, p)
 			c.visit = visit{tab.ID(), before, p.Memory.Place().URL}
 			return err
@@ -113,6 +123,15 @@ func (c *Call) On(ctx context.Context, tab *actors.Tab, work func(context.Contex
 		op.Element = c.element()
 	}
 	aside, err := tab.Do(ctx, op)
+	if grants := tab.Grants(); grants != nil && err != nil {
+		// What was read before the refusal may be of the very page that is refused.
+		if fault.Is(err, fault.NeedsPermission, fault.BlockedOrigin) {
+			result = Result{}
+		}
+		if !grants.Allows(c.visit.after) {
+			c.visit.after = c.visit.before
+		}
+	}
 	for key, values := range aside.Notes {
 		c.Mention(key, values)
 	}

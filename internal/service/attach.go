@@ -111,7 +111,7 @@ func answerCalls(ctx context.Context, conn *Conn, tools *registry.Registry, clie
 }
 
 func answer(ctx context.Context, conn *Conn, tools *registry.Registry, client *actors.Client, m message) {
-	var caller registry.Caller
+	caller := registry.Caller{CanAsk: m.Call.CanAsk, Answer: m.Call.Answer}
 	if m.Call.WantsProgress {
 		caller.Progress = func(done, total int, text string) {
 			_ = message{ID: m.ID, Progress: &progress{done, total, text}}.send(conn.wire)

@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -12,7 +13,6 @@ import (
 	"github.com/openchrome/openchrome/internal/app"
 	"github.com/openchrome/openchrome/internal/config"
 	"github.com/openchrome/openchrome/internal/fault"
-	"github.com/openchrome/openchrome/internal/files"
 	"github.com/openchrome/openchrome/internal/logging"
 	"github.com/openchrome/openchrome/internal/registry"
 )
@@ -58,10 +58,7 @@ type Guest struct {
 // Admit gives a guest the browser of its profile. A browser that was started otherwise
 // is replaced if nobody is using it. A throwaway profile is the guest's alone.
 func (bs *Browsers) Admit(ctx context.Context, name string, s *config.Settings, log hclog.Logger) (*Guest, error) {
-	key := name
-	if dir := s.ProfileDir(); dir != "" {
-		key = files.Resolve(dir)
-	}
+	key := cmp.Or(s.BrowserKey(), name)
 	b, closing, err := bs.enter(key, s)
 	for ; closing != nil; b, closing, err = bs.enter(key, s) {
 		select {
@@ -128,7 +125,7 @@ func (bs *Browsers) exit(b *browser, linger time.Duration) (gone chan struct{}) 
 	defer bs.mu.Unlock()
 	if b.guests--; b.guests > 0 {
 		return nil
-	} else if linger == 0 || b.Settings.ProfileDir() == "" {
+	} else if linger == 0 || b.Settings.BrowserKey() == "" {
 		return bs.retire(b)
 	}
 	visits := b.visits

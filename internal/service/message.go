@@ -3,6 +3,7 @@ package service
 import (
 	"encoding/json/jsontext"
 
+	"github.com/openchrome/openchrome/internal/consent"
 	"github.com/openchrome/openchrome/internal/fault"
 	"github.com/openchrome/openchrome/internal/registry"
 	"github.com/openchrome/openchrome/internal/service/link"
@@ -24,8 +25,10 @@ type message struct {
 type call struct {
 	Tool string `json:"tool"`
 	// Args are bytes, as judging them is the registry's job.
-	Args          []byte `json:"args"`
-	WantsProgress bool   `json:"wantsProgress,omitzero"`
+	Args          []byte           `json:"args"`
+	WantsProgress bool             `json:"wantsProgress,omitzero"`
+	CanAsk        bool             `json:"canAsk,omitzero"`
+	Answer        *registry.Answer `json:"answer,omitzero"`
 }
 
 type progress struct {
@@ -35,11 +38,12 @@ type progress struct {
 }
 
 type reply struct {
-	Line   jsontext.Value   `json:"line"`
-	Failed bool             `json:"failed,omitzero"`
-	View   string           `json:"view,omitzero"`
-	Images []registry.Image `json:"images,omitzero"`
-	Hint   string           `json:"hint,omitzero"`
+	Line     jsontext.Value    `json:"line"`
+	Failed   bool              `json:"failed,omitzero"`
+	View     string            `json:"view,omitzero"`
+	Images   []registry.Image  `json:"images,omitzero"`
+	Hint     string            `json:"hint,omitzero"`
+	Question *consent.Question `json:"question,omitzero"`
 	// TabsOpened lets the client keep its tab ids apart from those of a later service.
 	TabsOpened int64 `json:"tabsOpened"`
 }
@@ -47,11 +51,11 @@ type reply struct {
 func (m message) send(wire *link.Wire) error { return wire.Send(link.Message, registry.JSON(m)) }
 
 func packed(r registry.Reply, tabsOpened int64) *reply {
-	return &reply{r.Line(), r.Fault != nil, r.View, r.Images, r.Hint, tabsOpened}
+	return &reply{r.Line(), r.Fault != nil, r.View, r.Images, r.Hint, r.Question, tabsOpened}
 }
 
 func (r *reply) unpacked() registry.Reply {
-	whole := registry.Reply{Data: r.Line, View: r.View, Images: r.Images, Hint: r.Hint}
+	whole := registry.Reply{Data: r.Line, View: r.View, Images: r.Images, Hint: r.Hint, Question: r.Question}
 	if !r.Failed {
 		return whole
 	}

@@ -116,7 +116,7 @@ func (r *Remote) attached(ctx context.Context, broken *attachment) (a *attachmen
 
 // Serve is an mcp.Backend.
 func (r *Remote) Serve(ctx context.Context, caller registry.Caller, tool string, args []byte) registry.Reply {
-	request := message{ID: r.calls.Add(1), Call: &call{tool, args, caller.Progress != nil}}
+	request := message{ID: r.calls.Add(1), Call: &call{tool, args, caller.Progress != nil, caller.CanAsk, caller.Answer}}
 	var broken *attachment
 	for {
 		a, fresh, err := r.attached(ctx, broken)

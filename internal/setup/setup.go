@@ -24,8 +24,8 @@ func (c Client) Add(server Server) (*Change, error) {
 			}
 		}
 		flags := server.Flags
-		if old := commandOf(d.entry()); flags == nil && slices.Contains(old, "serve") {
-			flags = old[slices.Index(old, "serve")+1:]
+		if old := serveFlags(commandOf(d.entry())); flags == nil && old != nil {
+			flags = old
 			if err := server.Check(flags); err != nil {
 				return fmt.Errorf("serve would refuse the flags of its %s entry (%w); give the flags that you want after --", serverName, err)
 			}
@@ -37,6 +37,22 @@ func (c Client) Add(server Server) (*Change, error) {
 		}
 		return nil
 	})
+}
+
+// Flags are those that the client gives serve, and nil if it has no such entry.
+func (c Client) Flags() []string {
+	change, err := c.plan(c.File(), func(*document) error { return nil })
+	if err != nil || change.Before == nil {
+		return nil
+	}
+	return serveFlags(change.Before.Command)
+}
+
+func serveFlags(command []string) []string {
+	if at := slices.Index(command, "serve"); at >= 0 {
+		return command[at+1:]
+	}
+	return nil
 }
 
 // Remove plans the changes that take the server out of every file that the client may read.

@@ -4,24 +4,28 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
+	"github.com/openchrome/openchrome/internal/config"
 	"github.com/openchrome/openchrome/internal/files"
 	"github.com/openchrome/openchrome/internal/setup"
 )
 
 // Setup does the work of the command of that name.
 type Setup struct {
-	Clients                   []setup.Client
-	Server                    setup.Server
-	DataFolder                string
+	Clients  []setup.Client
+	Server   setup.Server
+	Settings *config.Settings
+	// Way is the zero one unless the command line has chosen.
+	Way                       Way
 	DryRun, Remove, InProject bool
 }
 
 // Run goes on to the other clients when one fails.
 func (s Setup) Run() error {
 	if !s.Remove {
-		program, err := setup.ThisProgram(s.DataFolder)
+		program, err := setup.ThisProgram(s.Settings.Home)
 		if err == nil && !s.DryRun {
 			err = program.Keep()
 		}
@@ -33,17 +37,27 @@ func (s Setup) Run() error {
 			s.Server.Program = "openchrome"
 		}
 	}
+	first := !s.Remove && !s.DryRun && s.Server.Flags == nil && !slices.ContainsFunc(s.Clients, func(c setup.Client) bool { return c.Flags() != nil })
+	if first && s.Way.Name == "" {
+		s.Way = OfferWays()
+	}
 	var problems []error
 	for _, client := range s.Clients {
 		if err := s.one(client); err != nil {
 			problems = append(problems, fmt.Errorf("%s was left as it is: %s", client.Name, Printable(err.Error())))
 		}
 	}
+	if len(problems) < len(s.Clients) && !s.DryRun && !s.Remove && (first || s.Way.Name != "") {
+		problems = append(problems, s.Way.Finish(s.Settings))
+	}
 	return errors.Join(problems...)
 }
 
 func (s Setup) one(client setup.Client) error {
 	if !s.Remove {
+		if s.Way.Name != "" {
+			s.Server.Flags = s.Way.among(client, s.Server.Flags)
+		}
 		change, err := client.Add(s.Server)
 		if err != nil {
 			return err
@@ -74,7 +88,7 @@ func (s Setup) apply(c *setup.Change) (err error) {
 	case s.DryRun:
 		say("%s: would %s %s", c.Client.Name, would, c.Path)
 	default:
-		if backup, err = c.Apply(s.DataFolder); err != nil {
+		if backup, err = c.Apply(s.Settings.Home); err != nil {
 			return err
 		}
 		say("%s: %s %s; restart it to take this up", c.Client.Name, done, c.Path)
@@ -94,12 +108,15 @@ func (s Setup) apply(c *setup.Change) (err error) {
 	return nil
 }
 
-// commandLine leaves out the token, the one secret that a flag can hold.
+// commandLine leaves out what may be a secret.
 func commandLine(words []string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
-		if quoted[i] = files.Quoted(word); i > 0 && words[i-1] == "--auth-token" || strings.HasPrefix(word, "--auth-token=") {
-			quoted[i] = "…"
+		quoted[i] = files.Quoted(word)
+		for _, flag := range []string{"--auth-token", "--endpoint", "--endpoint-header"} {
+			if i > 0 && words[i-1] == flag || strings.HasPrefix(word, flag+"=") {
+				quoted[i] = "…"
+			}
 		}
 	}
 	return strings.Join(quoted, " ")

@@ -92,7 +92,7 @@ func (t *Task) Call(ctx context.Context, r Request) registry.Reply {
 }
 
 func meansOwnTab(tools *registry.Registry, r Request) bool {
-	for _, name := range []string{tabArgument, "tabIds", "workerId", "sessionId"} {
+	for _, name := range []string{tabArgument, "tabIds", "workerId", "sessionId", "profileDirectory"} {
 		if r.Args[name] != nil {
 			return false
 		}

@@ -30,6 +30,8 @@ func Families() []Family {
 
 		{"Tabs and workers", slices.Concat(tabTools(), workerTools(), stateTools())},
 
+		{"Working with a person", slices.Concat(consentTools(), filmTools(), passkeyTools())},
+
 		{"Workflows", slices.Concat(workflowTools(), agentTools())},
 
 		{"Plans and batches", slices.Concat(planTools(), batchTools(), scrapingTools())},

@@ -66,7 +66,7 @@ func separateLogin(ctx context.Context, call *registry.Call, tabID string) (work
 		return "", err
 	}
 	workers, err := call.Session.Workers(ctx)
-	if slices.ContainsFunc(workers, func(w actors.WorkerInfo) bool { return w.ID == tab.WorkerID() && w.Isolated }) {
+	if slices.ContainsFunc(workers, func(w actors.WorkerInfo) bool { return w.ID == tab.WorkerID() && w.HasOwnLogin() }) {
 		return tab.WorkerID(), nil
 	}
 	return "", err

@@ -15,6 +15,7 @@ import (
 type createTabArgs struct {
 	URL      string `json:"url"`
 	WorkerID string `json:"workerId,omitempty"`
+	inProfile
 }
 
 type listTabsArgs struct {
@@ -46,12 +47,15 @@ func createTab(ctx context.Context, call *registry.Call, a createTabArgs) (regis
 	if err != nil {
 		return registry.Result{}, err
 	}
+	if a.WorkerID, err = a.worker(ctx, call, a.WorkerID); err != nil {
+		return registry.Result{}, err
+	}
 	call.Unseen = true
 	fresh := &registry.OwnTab{Worker: a.WorkerID}
 	if call.Own != nil && a.WorkerID == "" {
 		fresh.Worker = call.Own.Worker
 	}
-	return loadInNewTab(ctx, call, fresh, address, "")
+	return loadInNewTab(ctx, call, fresh, journey{address: address})
 }
 
 type listedTab struct {
@@ -152,6 +156,9 @@ func stop(ctx context.Context, call *registry.Call, a stopArgs) (registry.Result
 		chrome = "kept for other sessions"
 	default:
 		chrome, err = "quit", call.Session.QuitBrowser(ctx)
+		if call.Settings.Personal() || call.Settings.Endpoint != "" {
+			chrome = "disconnected"
+		}
 	}
 	return registry.Result{Data: registry.Fields{"session": "ended", "chrome": chrome}}, err
 }

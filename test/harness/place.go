@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/mark3labs/mcp-go/client"
+
 	"github.com/openchrome/openchrome/cdp"
 )
 
@@ -47,6 +49,8 @@ type Place struct {
 	Env []string
 	// Program starts an installed product, in place of the one built from this checkout.
 	Program []string
+	// ClientOptions are those of the MCP client that Serve connects.
+	ClientOptions []client.ClientOption
 }
 
 // NewPlace makes the folders, for the length of the test, and names browser as the one to launch.

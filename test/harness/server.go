@@ -54,7 +54,7 @@ func EachBrowser(t *testing.T, test func(*testing.T, *Server), flags ...string) 
 func (p *Place) Serve(t testing.TB, flags ...string) *Server {
 	t.Helper()
 	s := p.launch(t, flags...)
-	s.MCP = initialized(t, transport.NewIO(s.stdout, s.stdin, nil))
+	s.MCP = initialized(t, transport.NewIO(s.stdout, s.stdin, nil), p.ClientOptions...)
 	return s
 }
 

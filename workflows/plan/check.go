@@ -104,6 +104,9 @@ func (c *checker) call(s Step) error {
 	if err != nil {
 		return err
 	}
+	if tool.Alone {
+		return invalid("%s asks the user, and cannot be a step", s.Tool)
+	}
 	if tool.Orchestrates {
 		return invalid("%s cannot be a step", s.Tool)
 	}

@@ -3,6 +3,7 @@ import { h, patch } from "./dom.js";
 import { figures } from "./figures.js";
 import calls from "./panels/calls.js";
 import clients from "./panels/clients.js";
+import questions from "./panels/questions.js";
 import runs from "./panels/runs.js";
 import sessions from "./panels/sessions.js";
 import tree from "./panels/tree.js";
@@ -11,7 +12,7 @@ import { duration, pill } from "./parts.js";
 /** @import { Overview, Panel } from "./types.js" */
 
 /** @type {Panel[]} */
-const panels = [clients, runs, sessions, tree, calls];
+const panels = [questions, clients, runs, sessions, tree, calls];
 
 const refreshMs = 1000;
 const chromeTones = /** @type {const} */ ({ running: "good", starting: "busy", stopped: "plain", failed: "bad" });

@@ -7,7 +7,15 @@ export interface Overview {
   viewer: { tenant: string; scope: string; operator: boolean; desktop: boolean };
   root: Actor;
   sessions: Session[];
+  questions: Question[];
   calls: Call[];
+}
+
+export interface Question {
+  id: string;
+  text: string;
+  choices: string[];
+  session: string;
 }
 
 export interface Actor {

@@ -66,7 +66,7 @@ function scrollerFor(element, across) {
   return panes.sort((a, b) => b.clientWidth * b.clientHeight - a.clientWidth * a.clientHeight)[0] ?? root;
 }
 
-/** @type {{scroller: Element, from: Spot, way: Spot} | null} */
+/** @type {{scroller: Element, from: Spot, way: Spot, wheel: boolean} | null} */
 let scrolling = null;
 
 /**
@@ -77,7 +77,7 @@ let scrolling = null;
  */
 commands.beginScroll = async (id, way, spot, smooth) => {
   const scroller = scrollerFor(elementOf(id) ?? (spot && elementAtSpot(spot)), way.x !== 0);
-  scrolling = { scroller, way, from: { x: scroller.scrollLeft, y: scroller.scrollTop } };
+  scrolling = { scroller, way, wheel: spot !== null, from: { x: scroller.scrollLeft, y: scroller.scrollTop } };
   askCauses('step');
   if (!spot) scroller.scrollBy({ left: way.x, top: way.y, behavior: smooth ? 'smooth' : 'instant' });
 };
@@ -88,7 +88,10 @@ commands.scrollStopped = async () => {
     askCauses('step');
     await nextFrame();
     const place = `${scrolling.scroller.scrollLeft},${scrolling.scroller.scrollTop}`;
-    still = place === last ? still + 1 : 0;
+    // A wheel may take some frames to start a tab that is not on show.
+    const { scroller, from, wheel } = scrolling;
+    const unstarted = wheel && frames < 12 && scroller.scrollLeft === from.x && scroller.scrollTop === from.y;
+    still = place === last && !unstarted ? still + 1 : 0;
     last = place;
   }
 };

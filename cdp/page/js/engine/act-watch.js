@@ -89,7 +89,7 @@ function stopWatch() {
 }
 
 /** @param {(Document | ShadowRoot)[]} roots */
-const animationsIn = (roots) => roots.flatMap((root) => unclobbered(root).getAnimations());
+const animationsIn = (roots) => roots.flatMap((root) => unclobbered(root).getAnimations()).filter(({ id }) => id !== CURSOR_ANIMATION);
 
 /** Forgets what has happened so far, such as the page's answer to the pointer's arrival. */
 function forgetReactions() {

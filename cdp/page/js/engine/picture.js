@@ -11,7 +11,9 @@ function plainBoxOf(element) {
   return { x, y, width, height };
 }
 
-commands.stage = () => {
+/** @param {boolean} withCursor */
+commands.stage = (withCursor) => {
+  if (!withCursor) hideCursor();
   const view = /** @type {VisualViewport} */ (visualViewport);
   const zoomed = view.scale !== 1;
   const scroller = page.scrollingElement ?? page.documentElement;

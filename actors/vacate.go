@@ -2,6 +2,7 @@ package actors
 
 import (
 	"context"
+	"errors"
 
 	"github.com/openchrome/openchrome/cdp/page"
 	"github.com/openchrome/openchrome/internal/fault"
@@ -28,7 +29,7 @@ func (e *Env) Vacate(ctx context.Context) error {
 						return busy
 					}
 					return nil
-				}}); err == busy {
+				}}); errors.Is(err, busy) {
 					return err
 				}
 			}

@@ -28,7 +28,9 @@ func (a *action) openDiverted(ctx context.Context) error {
 			}
 			a.adopt(tab)
 			limited, cancel := context.WithTimeout(ctx, sidePatience)
-			_ = cdp.Do(limited, tab.Session, cdppage.Navigate, link) // the tab shows how that ends
+			// The first command waits for the set-up. The tab itself shows how the load ends.
+			_ = cdp.Do(limited, tab.Session, cdppage.GetFrameTree, cdp.Empty{})
+			_ = cdp.Send(tab.Session, cdppage.Navigate, link).Err(limited)
 			cancel()
 		}
 	}

@@ -81,6 +81,11 @@ func (p *Page) press(ctx context.Context, chords ...chord) error {
 		if err := cdp.All(ctx, sent...); err != nil {
 			return err
 		}
+		if last := batch[0][len(batch[0])-1]; len(closed) > 0 && last.Key == "Tab" {
+			if err := p.mainDocument().call(ctx, nil, "focusSettled"); err != nil {
+				return err
+			}
+		}
 	}
 	return nil
 }

@@ -15,7 +15,9 @@ func (p *Page) Ready(ctx context.Context) error {
 	setUp := p.setUp
 	p.setUp = nil
 	err := cdp.All(ctx, setUp...)
-	if err == nil {
+	if err == nil && p.Passkeys != nil {
+		return p.Passkeys.CatchUp(ctx, p.target.Session)
+	} else if err == nil {
 		return nil
 	}
 	if p.target.End(errHalfSetUp); ctx.Err() != nil {

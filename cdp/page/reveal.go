@@ -43,8 +43,9 @@ func (p *Page) reveal(ctx context.Context, d *document, thorough bool) error {
 	if err != nil {
 		return err
 	}
+	// Piercing shadow roots also lists other worlds' listeners, which is safe only with a flag that a borrowed browser lacks.
 	listeners := cdp.Send(d.session, listEventListeners,
-		domdebugger.GetEventListenersParams{ObjectID: object, Depth: new(int64(-1)), Pierce: new(true)})
+		domdebugger.GetEventListenersParams{ObjectID: object, Depth: new(int64(-1)), Pierce: new(!p.target.Browser.Borrowed)})
 	if neighbours := p.processDocuments(d); neighbours != nil {
 		err = revealClosedRoots(ctx, neighbours, object)
 	}

@@ -69,11 +69,7 @@ func pageCommands() []*command {
 }
 
 func readAddress(in *invocation) error {
-	if address := in.next(); strings.EqualFold(address, "reload") {
-		in.calls = "page_reload"
-	} else {
-		in.set("url", address)
-	}
+	in.set("url", in.next())
 	return nil
 }
 

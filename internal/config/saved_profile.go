@@ -52,7 +52,7 @@ func (l *Loader) SaveProfile(typed string) (name string, err error) {
 	}
 	s.completePaths()
 	name, err = profileName(typed)
-	if err = errors.Join(err, s.Source.check()); err != nil {
+	if err = errors.Join(err, s.checkAlone()); err != nil {
 		return "", err
 	}
 	path := ProfileFile(s.Home, name)

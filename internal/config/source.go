@@ -94,8 +94,8 @@ func (s *Source) EndpointHeader() http.Header {
 	return header
 }
 
-// check never quotes the endpoint or its headers, which may hold a key.
-func (s *Source) check() error {
+// checkAlone never quotes the endpoint or its headers, which may hold a key.
+func (s *Source) checkAlone() error {
 	var problems []error
 	check := func(holds bool, format string, args ...any) {
 		if !holds {
@@ -131,7 +131,7 @@ func (s *Source) check() error {
 
 // checkSource refuses the settings that the browser could not be held to.
 func (s *Settings) checkSource() error {
-	problems := []error{s.Source.check()}
+	problems := []error{s.checkAlone()}
 	way := s.Connection()
 	if s.Firefox() {
 		way = "Firefox"

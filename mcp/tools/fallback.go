@@ -108,7 +108,7 @@ func (j journey) needsPerson(tab *actors.Tab, reached arrived) error {
 	}
 	switch {
 	case reached.Headed:
-		return f.With("headed", true).Then("ask the user to do it in the window that is now open; then navigate with headed false, which keeps the login")
+		return f.With("headed", true).Then("ask the user to do it in the window that is now open; then navigate to reload with headed false, which keeps the login")
 	case tab.InView():
 		return f.Then("ask the user to do it in that tab, then read the page")
 	case tab.CanMove(actors.Headed) == nil:

@@ -12,7 +12,7 @@ import (
 )
 
 type navigateArgs struct {
-	URL       string         `json:"url,omitempty" listed:"required" help:"or back, forward"`
+	URL       string         `json:"url" help:"or back, forward, reload"`
 	TabID     string         `json:"tabId,omitempty" help:"omit to open a new tab"`
 	WorkerID  string         `json:"workerId,omitempty"`
 	WaitUntil page.WaitUntil `json:"waitUntil,omitempty" enum:"domcontentloaded,load,networkidle"`
@@ -88,8 +88,8 @@ func navigate(ctx context.Context, call *registry.Call, a navigateArgs) (registr
 		})
 	}
 	j := journey{until: a.WaitUntil, headed: a.Headed, stealth: a.Stealth, fallback: *cmp.Or(a.AutoFallback, &call.Settings.AutoFallback)}
-	if a.URL == "" {
-		return moveTab(ctx, call, a.TabID, j)
+	if strings.EqualFold(a.URL, "reload") {
+		return reloadIn(ctx, call, a.TabID, j)
 	}
 	var err error
 	if j.address, err = page.Address(a.URL); err != nil {
@@ -114,16 +114,18 @@ func navigate(ctx context.Context, call *registry.Call, a navigateArgs) (registr
 	return loadInNewTab(ctx, call, own, j)
 }
 
-// moveTab loads the tab's present page in another kind of browser.
-func moveTab(ctx context.Context, call *registry.Call, id string, j journey) (registry.Result, error) {
-	if j.headed == nil {
-		return registry.Result{}, fault.New(fault.InvalidInput, "url is required")
-	}
+// reloadIn loads the tab's present page again, in the kind of browser that j asks for. A tab that is already there is left as it is.
+func reloadIn(ctx context.Context, call *registry.Call, id string, j journey) (registry.Result, error) {
 	tab, err := call.Tab(ctx, id)
 	if err != nil {
 		return registry.Result{}, err
 	}
 	place := tab.Place()
+	if j.headed == nil && !j.stealth {
+		return call.On(ctx, tab, func(ctx context.Context, p *page.Page) (registry.Result, error) {
+			return arrive(ctx, call, p, tab.ID(), func() (page.Arrival, error) { return p.Reload(ctx, false, j.until) })
+		})
+	}
 	if j.tier(tab) == tab.Tier() {
 		return registry.Result{Data: registry.Fields{"tabId": tab.ID(), "headed": tab.InView() || tab.Tier() == actors.Headed}}, nil
 	} else if place.Submitted {

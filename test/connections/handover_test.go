@@ -89,7 +89,7 @@ func TestFallbackAndHandover(t *testing.T) {
 	tab.Opened.Says(t, `"authRedirect":true`)
 	tab.Fails("needs_human", "navigate", Args{"url": account, "headed": true})
 	signIn(t, screen)
-	tab.Must("navigate", Args{"headed": false}).Says(t, "Hello Ann, on a known device; webdriver true")
+	tab.Must("navigate", Args{"url": "reload", "headed": false}).Says(t, "Hello Ann, on a known device; webdriver true")
 	Eventually(t, "the window has gone", func() bool { return screen.Windows() == "" })
 	agent.Open(account).Opened.Says(t, "Hello Ann, on a known device")
 }
@@ -135,7 +135,7 @@ func TestLoginAndProfiles(t *testing.T) {
 	agent.Must("navigate", Args{"url": account, "profileDirectory": "Work"}).Says(t, "Hello Ann")
 	agent.Open(account).Opened.Says(t, "Sign in")
 	agent.Must("tabs_context", nil).Says(t, `"id":"profile:work"`)
-	agent.Fails("invalid_input", "navigate", Args{"url": account, "profileDirectory": "wrok"}).Says(t, "default, work")
+	agent.Fails("invalid_input", "navigate", Args{"url": account, "profileDirectory": "home"}).Says(t, "default, work")
 	refused(t, place, "--yes", "profiles", "remove", "work")
 	refused(t, place, "in use", "profiles", "remove", "work", "--yes")
 	s.Stop(t)

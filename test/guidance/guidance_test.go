@@ -25,7 +25,7 @@ func (all scenes) play(t *testing.T, server *Server) {
 }
 
 func TestGuidance(t *testing.T) {
-	server := Start(t, Shell)
+	server := Start(t, Shell, "--auto-fallback=false")
 	// First, while nothing has been stored.
 	t.Run("healthy", func(t *testing.T) { testHealthyFlow(t, server) })
 	t.Run("guide", func(t *testing.T) { testGuide(t, server) })

@@ -53,8 +53,8 @@ func listTools(t *testing.T, s *Server) (names []string, tokens int) {
 
 func TestWholeToolList(t *testing.T) {
 	names, tokens := listTools(t, Start(t, Shell))
-	// expand_tools and call_tool are listed with the core alone, and files over HTTP alone.
-	if tokens > 6500 || len(names) != len(tools.All())-3 {
+	// expand_tools and call_tool are listed with the core alone, files over HTTP alone, and four others only under their settings.
+	if tokens > 6500 || len(names) != len(tools.All())-7 {
 		t.Errorf("%d tools take %d tokens", len(names), tokens)
 	}
 }

@@ -26,3 +26,8 @@ commands.boxOfFrame = (id) => {
   const { frame } = frameAndRoot(id);
   return frame?.checkVisibility({ visibilityProperty: true }) ? plainBoxOf(frame) : {};
 };
+
+/** Tab hands the focus to a frame in another process some time after the key has been answered. */
+commands.focusSettled = async () => {
+  for (let frames = 0; frames < 30 && (frames < 6 || page.activeElement === page.body); frames++) await nextFrame();
+};

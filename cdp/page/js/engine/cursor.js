@@ -13,7 +13,7 @@ function hideCursor() {
   if (!shadowCursor?.playing.length) return;
   const { sheet, playing } = shadowCursor;
   for (const animation of playing.splice(0)) animation.cancel();
-  page.adoptedStyleSheets = page.adoptedStyleSheets.filter((other) => other !== sheet);
+  document.adoptedStyleSheets = page.adoptedStyleSheets.filter((other) => other !== sheet);
 }
 
 /**
@@ -30,7 +30,7 @@ commands.showCursor = (to, presses) => {
   }
   const { sheet, at: from, playing } = shadowCursor;
   shadowCursor.at = to;
-  page.adoptedStyleSheets = [...page.adoptedStyleSheets, sheet];
+  document.adoptedStyleSheets = [...page.adoptedStyleSheets, sheet];
   const [start, end] = [from, to].map(({ x, y }) => `${x}px ${y}px`);
   playing.push(root.animate(
     [{ translate: start, opacity: 1, easing: 'ease-out' }, { translate: end, opacity: 1, offset: 0.05 }, { translate: end, opacity: 1, offset: 0.85 }, { translate: end, opacity: 0 }],

@@ -16,7 +16,7 @@ RACE := GOGC=400 GOFLAGS='-race -gcflags=all=-dwarf=false'
 # What is built only to be checked, or to check with, is not optimised.
 QUICK := -gcflags='all=-N -l -dwarf=false' -ldflags='-s -w'
 
-.PHONY: build demo test-needs test soak bench lint lint-go lint-js cross dist test-dist docs browsers
+.PHONY: build demo test-needs test soak bench eval lint lint-go lint-js cross dist test-dist docs browsers
 
 build:
 	CGO_ENABLED=0 go build -o bin/openchrome ./cmd/openchrome
@@ -40,6 +40,10 @@ soak: browsers
 bench: browsers build benchmark/peers/$(INSTALLED)
 	go build -o bin/benchmark ./benchmark
 	bin/benchmark $(BENCH_FLAGS)
+
+# For example: make eval MODELS="quick strong"
+eval: browsers
+	go run ./benchmark/eval $(MODELS)
 
 lint: cross lint-go lint-js
 

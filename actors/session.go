@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/asynkron/protoactor-go/actor"
@@ -34,6 +35,7 @@ type SessionRecord struct {
 	breaker   *breaker.Session
 	chrome    *ChromeRecord
 	shared    *jar.Jar
+	witness   atomic.Pointer[Witness]
 	grants    *consent.Grants
 	passkeys  passkey.Ring
 	downloads download.List

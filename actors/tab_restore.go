@@ -81,6 +81,7 @@ func (r *TabRecord) attach(env *Env, target *cdp.Target) *page.Page {
 	if o.Settings.VirtualAuthenticator && !target.Lent {
 		o.Passkeys = &session.passkeys
 	}
+	(&Tab{env, r}).followRecording()
 	p := page.New(target, o)
 	r.page.Store(p)
 	r.parked.Store(false)

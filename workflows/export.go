@@ -3,6 +3,7 @@ package workflows
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/csv"
 	"encoding/json/jsontext"
@@ -167,4 +168,22 @@ func asCell(text string) string {
 		return "'" + text
 	}
 	return text
+}
+
+// Each shows every result whole, as it finishes. When ctx ends the jobs are stopped, and each still has its result shown.
+func (r Run) Each(ctx context.Context, show func(*Result) error) (Snapshot, error) {
+	lasting := context.WithoutCancel(ctx)
+	defer context.AfterFunc(ctx, func() { _ = r.Cancel(lasting) })()
+	shown := 0
+	var unwritable error
+	s, err := r.Watch(lasting, nil, func(s Snapshot) bool {
+		for ; shown < len(s.Finished) && unwritable == nil; shown++ {
+			var result *Result
+			if result, unwritable = r.Whole(lasting, s.Finished[shown]); unwritable == nil {
+				unwritable = show(result)
+			}
+		}
+		return unwritable != nil
+	})
+	return s, cmp.Or(err, unwritable)
 }

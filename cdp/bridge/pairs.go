@@ -1,8 +1,6 @@
 package bridge
 
 import (
-	"encoding/json/jsontext"
-	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -14,6 +12,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/openchrome/openchrome/internal/fault"
 	"github.com/openchrome/openchrome/internal/files"
 )
 
@@ -38,17 +37,10 @@ func PairsFile(home string) string { return filepath.Join(home, "paired-browsers
 
 // ReadPairs has none if there is no file.
 func ReadPairs(home string) (p Pairs, err error) {
-	text, err := files.ReadText(PairsFile(home))
-	if errors.Is(err, fs.ErrNotExist) {
+	if err = files.LoadJSON(PairsFile(home), pairsVersion, &p); errors.Is(err, fs.ErrNotExist) {
 		return Pairs{Version: pairsVersion}, nil
-	} else if err == nil {
-		err = json.Unmarshal([]byte(text), &p)
-	}
-	if err == nil && p.Version != pairsVersion {
-		err = fmt.Errorf("this program reads version %d", pairsVersion)
-	}
-	if err != nil {
-		return Pairs{}, fmt.Errorf("%s: %w", PairsFile(home), err)
+	} else if err != nil {
+		return Pairs{}, errors.New(fault.From(err).Message)
 	}
 	return p, nil
 }
@@ -67,8 +59,7 @@ func ChangePairs(home string, change func(*Pairs) error) error {
 	if err := change(&p); err != nil {
 		return err
 	}
-	text, _ := json.Marshal(p, jsontext.WithIndent("  "))
-	return files.Replace(PairsFile(home), append(text, '\n'))
+	return files.SaveJSON(PairsFile(home), p)
 }
 
 // Add takes a secret as it was typed. It replaces a browser of the same name or secret, and the first one is chosen.

@@ -37,7 +37,7 @@ func (p *Page) watchDialogs() {
 			message, e.DefaultPrompt = "", ""
 		}
 		// A person's own "Leave this page?" is theirs to answer.
-		if (e.Type == cdppage.DialogTypeAlert || e.Type == cdppage.DialogTypeBeforeunload) && !p.steeredByPerson() {
+		if (e.Type == cdppage.DialogTypeAlert || e.Type == cdppage.DialogTypeBeforeunload) && !p.steeredByPerson() && !p.Memory.WithPerson.Load() {
 			if e.Type == cdppage.DialogTypeAlert {
 				p.note("alerts", message)
 				p.update(func() { p.causes.alerts++ })

@@ -26,6 +26,7 @@ func (a *action) openDiverted(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
+			tab.Popup = a.recorded() // its first load is the link's doing
 			a.adopt(tab)
 			limited, cancel := context.WithTimeout(ctx, sidePatience)
 			// The first command waits for the set-up. The tab itself shows how the load ends.

@@ -56,21 +56,23 @@ func (p *Page) watchLoading(s *cdp.Session) {
 
 func (p *Page) committed(f *frame, info *proto.Frame) {
 	p.dropChildren(f)
-	p.shows(f, info)
-	f.document.preloaded = !p.Unobserved && f.session == p.target.Session
+	p.shows(f, info, !p.Unobserved && f.session == p.target.Session)
 	if f == p.main && f.document.preloaded && f.document.url != blankPage {
 		p.warmUp(f.document)
 	}
 }
 
 // shows gives the frame the document that info describes.
-func (p *Page) shows(f *frame, info *proto.Frame) {
+func (p *Page) shows(f *frame, info *proto.Frame, preloaded bool) {
 	url := cmp.Or(info.UnreachableURL, info.URL+info.URLFragment)
 	f.begin(url)
-	f.document.loader, f.document.unreachable = info.LoaderID, info.UnreachableURL != ""
+	f.document.loader, f.document.unreachable, f.document.preloaded = info.LoaderID, info.UnreachableURL != "", preloaded
 	// A form that was answered with a redirect has left the tab on an ordinary page.
 	submitted := f.submitting != "" && strings.HasPrefix(url, f.submitting)
 	f.navigating, f.submitting = false, ""
+	if p.recorded() && url != blankPage && p.refusalOf(f.document) == nil {
+		p.record(f.document)
+	}
 	if f == p.main {
 		p.Memory.update(func() { p.Memory.place = Place{URL: url, Submitted: submitted, Load: p.Memory.place.Load + 1} })
 	}

@@ -9,6 +9,10 @@ import (
 type Memory struct {
 	// Filmed is set while the tab is being recorded.
 	Filmed atomic.Bool
+	// Witness, if set, hears of what is done in the tab. It must not wait.
+	Witness atomic.Pointer[func(Deed)]
+	// WithPerson is set while a person has been asked to use the tab.
+	WithPerson atomic.Bool
 
 	mu      sync.Mutex
 	place   Place

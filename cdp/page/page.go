@@ -94,7 +94,9 @@ func New(target *cdp.Target, o Options) *Page {
 }
 
 func (p *Page) adopt(popup *cdp.Target) {
-	p.note("popups", p.Adopt(popup))
+	id := p.Adopt(popup)
+	p.note("popups", id)
+	p.witness(Deed{Kind: DeedPopup, Values: []string{id}})
 	p.update(func() { p.causes.popupsGiven++ })
 }
 
@@ -110,6 +112,7 @@ func (p *Page) prepare(s *cdp.Session) []cdp.Awaited {
 	}
 	sent = append(sent, p.watchFrames(s)...)
 	sent = append(sent, p.watchCauses(s))
+	p.watchDeeds(s)
 	sent = append(sent, p.tuneFrame(s)...)
 	if p.Prepare != nil {
 		sent = append(sent, p.Prepare(s))

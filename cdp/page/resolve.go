@@ -19,6 +19,7 @@ type Locator struct {
 	Query string
 	// Role keeps a query to the elements of that role. It may stand alone.
 	Role string
+	Like *Clues
 }
 
 // purpose narrows what a phrase may mean.
@@ -39,7 +40,7 @@ var (
 
 func (l Locator) check() error {
 	given := 0
-	for _, way := range []string{l.Ref, l.Selector, l.Query + l.Role} {
+	for _, way := range []string{l.Ref, l.Selector, l.Query + l.Role, l.Like.String()} {
 		if strings.TrimSpace(way) != "" {
 			given++
 		}
@@ -57,7 +58,7 @@ func (l Locator) check() error {
 
 // String is the locator as the caller wrote it.
 func (l Locator) String() string {
-	return cmp.Or(l.Ref, l.Selector, strings.TrimSpace(l.Role+" "+l.Query))
+	return cmp.Or(l.Ref, l.Selector, l.Like.String(), strings.TrimSpace(l.Role+" "+l.Query))
 }
 
 // described is an element as the engine names it.
@@ -102,9 +103,12 @@ func (p *Page) tiers(ctx context.Context, documents []*document, l Locator, use 
 		readings = []phraseReading{{Name: readings[0].Name, Roles: []string{strings.ToLower(l.Role)}, RoleOnly: true}}
 	}
 	for i, d := range documents {
-		if l.Selector != "" {
+		switch {
+		case l.Selector != "":
 			calls[i] = d.send(ctx, "matchSelector", l.Selector)
-		} else {
+		case l.Like != nil:
+			calls[i] = d.send(ctx, "matchLike", l.Like)
+		default:
 			calls[i] = d.send(ctx, "matchPhrase", readings, use)
 		}
 	}
@@ -188,6 +192,9 @@ func (p *Page) resolve(ctx context.Context, documents []*document, l Locator, us
 
 func noMatch(l Locator, use purpose) *fault.Fault {
 	what := map[bool]string{true: "no field", false: "nothing"}[use == forField]
+	if l.Like != nil {
+		return fault.New(fault.NoMatch, "the page has no %s", shorten(l.String(), 300))
+	}
 	return fault.New(fault.NoMatch, "%s matches %q", what, shorten(l.String(), 200)).Then("read the page, and use a ref")
 }
 

@@ -27,7 +27,7 @@ func (p *Page) placeTree(s *cdp.Session, tree *cdppage.FrameTree) {
 	f := p.frames[info.ID]
 	if f == nil || f.session == s {
 		if f = p.placeFrame(info.ID, info.ParentID, s); f.document.loader == "" {
-			p.shows(f, info)
+			p.shows(f, info, false)
 			f.document.parsed, f.document.loaded = true, true
 		}
 	}

@@ -121,6 +121,14 @@ func (p *Page) Screenshot(ctx context.Context, o ScreenshotOptions) (shot Screen
 	for _, box := range closed {
 		o.blanked, shot.Blanked = append(o.blanked, box.moved(s.Origin)), "frames are grey where "+fault.From(refusal).Message
 	}
+	if o.ForOnlooker && p.recorded() {
+		if closed, err = p.secretAreas(ctx); err != nil {
+			return shot, err
+		}
+		for _, box := range closed {
+			o.blanked = append(o.blanked, box.moved(s.Origin))
+		}
+	}
 	// A background tab of full Chromium may draw no frame for a capture, but it does while it is being cast.
 	cdp.Post(p.target.Session, cdppage.StartScreencast, cdppage.StartScreencastParams{MaxWidth: 16, MaxHeight: 16})
 	defer cdp.Post(p.target.Session, cdppage.StopScreencast, cdp.Empty{})

@@ -51,6 +51,7 @@ func (m *Memory) emulation() (state emulate.State) {
 // Inherit gives a pop-up, before it has a page, the settings of the tab that opened it.
 func (m *Memory) Inherit(opener *Memory) {
 	m.kept.emulation, m.kept.opening = opener.emulation(), opener.expectPopup()
+	m.WithPerson.Store(opener.WithPerson.Load())
 	opener.kept.table.CopyTo(&m.kept.table)
 }
 

@@ -47,7 +47,7 @@ func main() {
 	}
 	root.AddCommand(serveCommand(), runCommand(), adminCommand(), serviceCommand(), sessionsCommand(), skillsCommand())
 	root.AddCommand(setupCommand(), doctorCommand(), checkCommand(), installBrowserCommand(), appCommand())
-	root.AddCommand(profilesCommand(), loginCommand(), extensionCommand())
+	root.AddCommand(profilesCommand(), loginCommand(), extensionCommand(), routineCommand(), agentCommand())
 	// Building a command for every tool would slow the start of those above.
 	if found, _, _ := root.Find(os.Args[1:]); found == root {
 		cli.AddCommands(root, tools.All())

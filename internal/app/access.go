@@ -2,6 +2,7 @@ package app
 
 import (
 	"cmp"
+	"crypto/rand"
 	"crypto/sha256"
 	"fmt"
 	"os"
@@ -14,6 +15,7 @@ import (
 	"github.com/openchrome/openchrome/internal/calls"
 	"github.com/openchrome/openchrome/internal/config"
 	"github.com/openchrome/openchrome/internal/files"
+	"github.com/openchrome/openchrome/internal/llm"
 	"github.com/openchrome/openchrome/internal/policy"
 	"github.com/openchrome/openchrome/internal/registry"
 	"github.com/openchrome/openchrome/internal/store"
@@ -38,7 +40,7 @@ func (a *App) ConnectRemote(who auth.Identity) *actors.Client {
 	s, folder := a.Settings, tenantFolder(a.Settings.Home, who.Tenant)
 	access := policy.Access{
 		Tenant: who.Tenant, Credential: who.Credential, Scope: who.Scope, HeadlessOnly: who.HeadlessOnly, Owner: who.Operator,
-		Home: folder, Files: filepath.Join(folder, "files"), OwnJar: !s.ShareProfile, UsesLogins: s.ShareProfile,
+		Home: folder, Files: filepath.Join(folder, "files"), OwnJar: !s.ShareProfile && !s.Desktop, UsesLogins: s.ShareProfile,
 	}
 	var allowed []string
 	if who.Tenant == store.DefaultTenant {
@@ -54,6 +56,16 @@ func (a *App) ConnectRemote(who auth.Identity) *actors.Client {
 	return client
 }
 
+// ConnectIn admits the built-in agent, with the access of whoever set it going. Its files are those of one folder, and of --allow-path.
+func (a *App) ConnectIn(folder string, access policy.Access) *actors.Client {
+	allowed := make([]string, len(a.Settings.Roots))
+	for i, root := range a.Settings.Roots {
+		allowed[i] = a.Settings.Process.Abs(root)
+	}
+	access.Credential, access.Files, access.Roots = "agent-"+rand.Text()[:8], "", files.NewRoots(folder, allowed...)
+	return a.connect(limited(a.Settings, access))
+}
+
 // tenantFolder keeps apart names that differ only in case, as some file systems do not.
 func tenantFolder(home, tenant string) string {
 	if tenant != strings.ToLower(tenant) {
@@ -66,7 +78,7 @@ func tenantFolder(home, tenant string) string {
 // limited adds the operator's policy to what a client would otherwise have.
 func limited(s *config.Settings, access policy.Access) *policy.Access {
 	access.ReadOnly, access.DenyTools = s.ReadOnly, s.DenyTools
-	for _, private := range []string{vault.File(s), auth.KeyFile(s), auditFile(s), s.TLSKey, bridge.PairsFile(s.Home)} {
+	for _, private := range []string{vault.File(s), auth.KeyFile(s), auditFile(s), s.TLSKey, bridge.PairsFile(s.Home), llm.Aliases{Home: s.Home}.File()} {
 		if private != "" {
 			access.Roots = access.Roots.Without(files.Absolute(private))
 		}

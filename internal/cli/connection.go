@@ -28,7 +28,10 @@ type host struct {
 // Handlers run the commands in the service.
 func Handlers(server *service.Server, desk *tasks.Desk) map[string]service.Handler {
 	h := &host{server, desk, &registry.Registry{Tools: server.Tools}, map[string]*command{}}
-	handlers := map[string]service.Handler{runCommand: h.run, vacateCommand: h.vacate, loginsCommand: h.logins}
+	handlers := map[string]service.Handler{
+		runCommand: takesRequest(h.run), routineCommand: takesRequest(h.replay), agentCommand: takesRequest(h.delegate),
+		vacateCommand: h.vacate, loginsCommand: h.logins,
+	}
 	for _, c := range allCommands() {
 		h.commands[c.name()], handlers[c.name()] = c, h.handle
 	}

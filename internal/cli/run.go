@@ -1,11 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"os"
 
+	"github.com/openchrome/openchrome/internal/config"
 	"github.com/openchrome/openchrome/internal/logging"
 	"github.com/openchrome/openchrome/internal/registry"
 	"github.com/openchrome/openchrome/internal/service"
@@ -24,8 +27,12 @@ type sharedRun struct {
 
 // RunShared is `openchrome run` on a lasting profile, whose browser the service has.
 func RunShared(ctx context.Context, home string, flags []string, o shell.RunOptions, spec workflows.Spec) error {
-	request := registry.JSON(sharedRun{spec, o.Resume, shell.OwnConsole().Width})
-	wire, err := service.Connect(ctx, home, append([]string{runCommand, string(request)}, flags...))
+	return inService(ctx, home, runCommand, sharedRun{spec, o.Resume, shell.OwnConsole().Width}, flags)
+}
+
+// inService has the service run a command that takesRequest serves.
+func inService(ctx context.Context, home, command string, request any, flags []string) error {
+	wire, err := service.Connect(ctx, home, append([]string{command, string(registry.JSON(request))}, flags...))
 	code := 0
 	if err == nil {
 		code, err = service.Forward(ctx, wire)
@@ -37,23 +44,23 @@ func RunShared(ctx context.Context, home string, flags []string, o shell.RunOpti
 	return exit(code)
 }
 
-func (h *host) run(ctx context.Context, conn *service.Conn) int {
-	if err := h.runFor(ctx, conn); err != nil {
-		fmt.Fprintln(conn.Stderr, "openchrome:", service.Plainly(err))
+// takesRequest makes a handler of work, whose error is shown unless it is an Exit.
+func takesRequest[R any](work func(context.Context, *service.Conn, R, *config.Settings) error) service.Handler {
+	return func(ctx context.Context, conn *service.Conn) int {
+		var request R
+		settings, err := conn.Settings(conn.Args[2:])
+		if err = cmp.Or(err, registry.Unmarshal([]byte(conn.Args[1]), &request)); err == nil {
+			err = work(ctx, conn, request, settings)
+		}
+		if code, reported := errors.AsType[Exit](err); reported || err == nil {
+			return int(code)
+		}
+		fmt.Fprintln(conn.Stderr, "openchrome:", shell.Printable(service.Plainly(err)))
 		return exitFailure
 	}
-	return 0
 }
 
-func (h *host) runFor(ctx context.Context, conn *service.Conn) error {
-	var r sharedRun
-	if err := registry.Unmarshal([]byte(conn.Args[1]), &r); err != nil {
-		return err
-	}
-	settings, err := conn.Settings(conn.Args[2:])
-	if err != nil {
-		return err
-	}
+func (h *host) run(ctx context.Context, conn *service.Conn, r sharedRun, settings *config.Settings) error {
 	settings.ServerMode = true
 	guest, err := h.server.Admit(ctx, "run-"+rand.Text()[:8], settings, logging.To(conn.Stderr, settings.LogLevel))
 	if err != nil {

@@ -34,6 +34,9 @@ func (s *Server) mountRoutes() {
 	s.Handle("DELETE /api/sessions/{session}", policy.Admin, s.stopSession)
 	s.Handle("POST /api/sessions/{session}/runs/{run}/stop", policy.Admin, s.stopRun)
 
+	s.mountRoutines()
+	s.mountAgent()
+
 	if s.settings.Desktop {
 		s.Handle("GET /api/clients", policy.Admin, s.serveClients)
 		s.Handle("PUT /api/clients/{client}", policy.Admin, s.runSetup)

@@ -1,7 +1,7 @@
 // Package dashboard is the page that shows what a daemon is doing. It holds only files: the page asks /api/overview
 // for its data, with the viewer's own credential.
 //
-// The files in web are served as they are. A panel is a module in web/panels that main.js lists.
+// The files in web are served as they are. main.js lists the panels of the overview, and the pages beside it.
 package dashboard
 
 import (

@@ -36,6 +36,7 @@ const (
 	TabCrashed            Code = "tab_crashed"
 	BrowserLost           Code = "browser_lost"
 	ExtensionDisconnected Code = "extension_disconnected"
+	ModelFailed           Code = "model_failed"
 	Unsupported           Code = "unsupported"
 	Cancelled             Code = "cancelled"
 	Interrupted           Code = "interrupted"

@@ -90,6 +90,9 @@ func arguments(params []registry.Param, prefix string) (rows string) {
 		if p.Name == "steps" {
 			notes, fields = append(notes, "see [plans](plans.md)"), nil
 		}
+		if p.Name == "like" {
+			notes, fields = append(notes, "see [routines](routines.md#finding-elements)"), nil
+		}
 		if p.Listed == "no" {
 			notes = append(notes, "unlisted")
 		}

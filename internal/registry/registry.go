@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json/jsontext"
+	"maps"
 	"slices"
 
 	"github.com/hashicorp/go-hclog"
@@ -87,6 +88,9 @@ func (c *Call) Mention(key string, value any) {
 	}
 	c.asides[key] = value
 }
+
+// Given are the arguments as the caller wrote them.
+func (c *Call) Given() map[string]jsontext.Value { return maps.Clone(c.args) }
 
 // Unmention takes a key back.
 func (c *Call) Unmention(key string) { delete(c.asides, key) }

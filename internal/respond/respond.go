@@ -28,7 +28,13 @@ func Error(w http.ResponseWriter, status int, format string, args ...any) {
 
 // Fault answers with an error from the tree, under the status that is nearest to its code.
 func Fault(w http.ResponseWriter, err error) {
-	f, status := fault.From(err), http.StatusServiceUnavailable
+	f := fault.From(err)
+	Error(w, Status(f), "%s", f.Message)
+}
+
+// Status is the one that is nearest to a fault's code.
+func Status(f *fault.Fault) int {
+	status := http.StatusServiceUnavailable
 	switch f.Code {
 	case fault.InvalidInput:
 		status = http.StatusBadRequest
@@ -41,7 +47,7 @@ func Fault(w http.ResponseWriter, err error) {
 	case fault.Internal:
 		status = http.StatusInternalServerError
 	}
-	Error(w, status, "%s", f.Message)
+	return status
 }
 
 // Unread answers a request whose body could not be read.

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/openchrome/openchrome/internal/registry"
+	"github.com/openchrome/openchrome/internal/routine"
 	"github.com/openchrome/openchrome/workflows"
 )
 
@@ -47,13 +48,21 @@ func newDisplay(console Console, spec workflows.Spec, pages bool) display {
 	t := &table{out: out, pages: pages, bar: progressbar.NewOptions(len(spec.Jobs),
 		progressbar.OptionSetWriter(out), progressbar.OptionShowCount(), progressbar.OptionClearOnFinish())}
 	for _, job := range spec.Jobs {
-		t.urlWidth = min(max(t.urlWidth, len(job.URL)), console.Width/2)
+		t.urlWidth = min(max(t.urlWidth, len(label(job.Name, job.URL))), console.Width/2)
 	}
 	if !pages {
-		_ = t.row("STATUS", "TIME", "URL", "RESULT")
+		_ = t.row("STATUS", "TIME", map[bool]string{true: "ROW", false: "URL"}[spec.Jobs[0].URL == routine.RowURL], "RESULT")
 	}
 	_ = t.bar.RenderBlank()
 	return t
+}
+
+// label is a job's address or, for a routine's row, its name.
+func label(name, url string) string {
+	if url == routine.RowURL {
+		return name
+	}
+	return url
 }
 
 type lines struct{ out io.Writer }
@@ -87,7 +96,7 @@ func (t *table) Show(r *workflows.Result) (err error) {
 		_, err = fmt.Fprintf(t.out, "==> %s <==\n%s\n\n", Printable(r.URL), Printable(text))
 		return err
 	}
-	return t.row(status, r.Duration.Round(10*time.Millisecond).String(), Printable(r.URL), strings.Join(strings.Fields(Printable(text)), " "))
+	return t.row(status, r.Duration.Round(10*time.Millisecond).String(), Printable(label(r.Name, r.URL)), strings.Join(strings.Fields(Printable(text)), " "))
 }
 
 func (t *table) row(status, took, url, result string) error {

@@ -25,7 +25,9 @@ import (
 // RunOptions are those of `openchrome run`.
 type RunOptions struct {
 	// Resume names a run to go on with, in place of all the rest.
-	Resume           string
+	Resume string
+	// Command is the one that resumes, if that is not run.
+	Command          string
 	URLs             []string
 	URLFile          string
 	Script, PlanFile string
@@ -136,25 +138,12 @@ func (o RunOptions) Run(ctx context.Context, product *app.App, spec workflows.Sp
 	case run.Unrecorded != nil:
 		fmt.Fprintln(console.Err, "This run cannot be resumed:", fault.From(run.Unrecorded).Message)
 	case len(spec.Jobs) > 1 && o.Resume == "":
-		fmt.Fprintln(console.Err, "If this is interrupted, go on with: openchrome run --resume", run.ID)
+		fmt.Fprintln(console.Err, "If this is interrupted, go on with: openchrome", cmp.Or(o.Command, "run"), "--resume", run.ID)
 	}
 	display := newDisplay(console, spec, bytes.Equal(spec.Plans[0].Steps[0].Args, readAsMarkdown.Args))
-	// On an interrupt the jobs are stopped, and each URL still gets its line.
-	lasting := context.WithoutCancel(ctx)
-	defer context.AfterFunc(ctx, func() { _ = run.Cancel(lasting) })()
-	shown := 0
-	var unwritable error
-	s, err := run.Watch(lasting, nil, func(s workflows.Snapshot) bool {
-		for ; shown < len(s.Finished) && unwritable == nil; shown++ {
-			var result *workflows.Result
-			if result, unwritable = run.Whole(lasting, s.Finished[shown]); unwritable == nil {
-				unwritable = display.Show(result)
-			}
-		}
-		return unwritable != nil
-	})
+	s, err := run.Each(ctx, display.Show)
 	display.Close()
-	if err = cmp.Or(err, unwritable); err == nil && s.Failed > 0 {
+	if err == nil && s.Failed > 0 {
 		err = fmt.Errorf("%d of %d failed", s.Failed, s.Total)
 	}
 	return err

@@ -36,7 +36,7 @@ func Parse(text string) ([]Entry, error) {
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {
-		if looksLikeAddress.MatchString(clean(line)) {
+		if looksLikeAddress.MatchString(Clean(line)) {
 			break
 		}
 		if separator, header, column := findHeader(line); column >= 0 {
@@ -46,7 +46,8 @@ func Parse(text string) ([]Entry, error) {
 	return plainLines(lines)
 }
 
-func clean(cell string) string {
+// Clean trims a cell of spaces, and of the marks that cannot be seen.
+func Clean(cell string) string {
 	return strings.TrimFunc(cell, func(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) })
 }
 
@@ -55,7 +56,8 @@ func isComment(text string) bool {
 	return strings.HasPrefix(text, "#") || strings.HasPrefix(text, "```")
 }
 
-func reader(text string, separator rune) *csv.Reader {
+// Reader reads a table whose rows may differ in length.
+func Reader(text string, separator rune) *csv.Reader {
 	r := csv.NewReader(strings.NewReader(text))
 	// Trimming would swallow the empty cells of a table that tabs separate.
 	r.Comma, r.FieldsPerRecord, r.TrimLeadingSpace = separator, -1, separator != '\t'
@@ -65,9 +67,9 @@ func reader(text string, separator rune) *csv.Reader {
 func findHeader(line string) (separator rune, header []string, column int) {
 	column = -1
 	for _, candidate := range ",;\t|" {
-		cells, _ := reader(line, candidate).Read()
+		cells, _ := Reader(line, candidate).Read()
 		for i := range cells {
-			cells[i] = clean(cells[i])
+			cells[i] = Clean(cells[i])
 		}
 		for _, heading := range urlHeadings {
 			if i := slices.IndexFunc(cells, func(cell string) bool { return strings.EqualFold(cell, heading) }); i >= 0 {
@@ -89,7 +91,7 @@ func table(text string, linesAbove int, separator rune, header []string, column 
 	if slices.ContainsFunc(header[column+1:], func(h string) bool { return strings.EqualFold(h, header[column]) }) {
 		return nil, problem(linesAbove, "two columns are headed %s", header[column])
 	}
-	for rows := reader(text, separator); ; {
+	for rows := Reader(text, separator); ; {
 		row, err := rows.Read()
 		if errors.Is(err, io.EOF) {
 			return some(entries)
@@ -100,7 +102,7 @@ func table(text string, linesAbove int, separator rune, header []string, column 
 		line += linesAbove
 		entry := Entry{Params: map[string]string{}}
 		for i, cell := range row {
-			switch cell = clean(cell); {
+			switch cell = Clean(cell); {
 			case i == column:
 				entry.URL = cell
 			case i < len(header) && header[i] != "":
@@ -112,7 +114,7 @@ func table(text string, linesAbove int, separator rune, header []string, column 
 		switch {
 		case looksLikeAddress.MatchString(entry.URL):
 			entries = append(entries, entry)
-		case clean(strings.Join(row, "")) == "", isComment(row[0]), strings.EqualFold(entry.URL, header[column]):
+		case Clean(strings.Join(row, "")) == "", isComment(row[0]), strings.EqualFold(entry.URL, header[column]):
 		default:
 			return nil, problem(line, "its %s is %q, which is not a web address", header[column], entry.URL)
 		}
@@ -121,10 +123,10 @@ func table(text string, linesAbove int, separator rune, header []string, column 
 
 func plainLines(lines []string) (entries []Entry, err error) {
 	for i, line := range lines {
-		address := strings.TrimRight(clean(line), ",;")
+		address := strings.TrimRight(Clean(line), ",;")
 		if strings.HasPrefix(address, `"`) {
-			if cells, err := reader(address, ',').Read(); err == nil && len(cells) == 1 {
-				address = clean(cells[0])
+			if cells, err := Reader(address, ',').Read(); err == nil && len(cells) == 1 {
+				address = Clean(cells[0])
 			}
 		}
 		switch {

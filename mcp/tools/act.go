@@ -14,10 +14,11 @@ type anElement struct {
 	Ref      registry.Text `json:"ref,omitempty"`
 	Selector string        `json:"selector,omitempty"`
 	Role     string        `json:"role,omitempty" listed:"no" help:"only an element of this role, such as button or link"`
+	Like     *page.Clues   `json:"like,omitempty" listed:"no" help:"how a routine names an element"`
 }
 
 func (e anElement) locator() page.Locator {
-	return page.Locator{Query: e.Query, Ref: string(e.Ref), Selector: e.Selector, Role: e.Role}
+	return page.Locator{Query: e.Query, Ref: string(e.Ref), Selector: e.Selector, Role: e.Role, Like: e.Like}
 }
 
 // patience is embedded by tools that wait for their element.

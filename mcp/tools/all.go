@@ -36,6 +36,8 @@ func Families() []Family {
 
 		{"Plans and batches", slices.Concat(planTools(), batchTools(), scrapingTools())},
 
+		{"Routines", routineTools()},
+
 		{"Memory", memoryTools()},
 
 		{"The tool list", listTools()},

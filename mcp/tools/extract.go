@@ -57,6 +57,7 @@ func extract(ctx context.Context, call *registry.Call, p *page.Page, a extractAr
 			return registry.Result{}, err
 		}
 	}
+	witnessCall(call, a.TabID)
 	value := jsontext.Value(nil)
 	if w.Rows == "" {
 		value = records[0]

@@ -137,7 +137,7 @@ func mentionSaved(call *registry.Call, o plan.Outcome, file toFile) {
 		}
 		call.Mention("notWritten", fault.From(err).Message)
 	}
-	if len(o.Saved) == 0 {
+	if o.Saved = o.Shown(); len(o.Saved) == 0 {
 		return
 	}
 	names := slices.SortedFunc(maps.Keys(o.Saved), func(a, b string) int { return len(o.Saved[a]) - len(o.Saved[b]) })

@@ -69,6 +69,7 @@ func runScript(ctx context.Context, call *registry.Call, p *page.Page, a scriptA
 	if err != nil {
 		return registry.Result{}, err
 	}
+	witnessCall(call, a.TabID)
 	value = registry.JSON(value)
 	if a.Path != "" {
 		return a.save(call, value)

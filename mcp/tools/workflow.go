@@ -108,6 +108,10 @@ func initWorkflow(ctx context.Context, call *registry.Call, a initArgs) (registr
 	if !a.Wait {
 		return registry.Result{Data: registry.Fields{"orchestrationId": run.ID, "status": "RUNNING", "pendingCount": len(spec.Jobs)}}, nil
 	}
+	return collectStarted(ctx, call, run)
+}
+
+func collectStarted(ctx context.Context, call *registry.Call, run workflows.Run) (registry.Result, error) {
 	result, err := collect(ctx, call, collectArgs{inRun: inRun{run.ID}})
 	if ctx.Err() != nil {
 		// The client that cancelled never learnt the run's id.

@@ -3,6 +3,7 @@ package harness
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -82,3 +83,28 @@ func (d Screen) Click(x, y int16) {
 
 // CloseEditor gives the screen back.
 func (d Screen) CloseEditor() { d.check(xproto.DestroyWindowChecked(d.x, d.editor).Check()) }
+
+// Keysyms that are no letter.
+const (
+	KeyEnter = '\uff0d'
+	KeyAlt   = '\uffe9'
+)
+
+// Type presses a key for each lower-case letter, digit or keysym.
+func (d Screen) Type(keys string) {
+	for _, key := range keys {
+		d.Holding(key, func() {})
+	}
+}
+
+// Holding does something with a key down.
+func (d Screen) Holding(key rune, do func()) {
+	d.check(xtest.Init(d.x))
+	first, last := xproto.Setup(d.x).MinKeycode, xproto.Setup(d.x).MaxKeycode
+	layout, err := xproto.GetKeyboardMapping(d.x, first, byte(last-first+1)).Reply()
+	d.check(err)
+	code := byte(first) + byte(slices.Index(layout.Keysyms, xproto.Keysym(key))/int(layout.KeysymsPerKeycode))
+	xtest.FakeInput(d.x, xproto.KeyPress, code, 0, d.root, 0, 0, 0)
+	do()
+	d.check(xtest.FakeInputChecked(d.x, xproto.KeyRelease, code, 0, d.root, 0, 0, 0).Check())
+}

@@ -3,7 +3,9 @@ package plan
 import (
 	"encoding/json/jsontext"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/openchrome/openchrome/internal/fault"
@@ -42,13 +44,20 @@ const (
 
 // Value is what a job that ran the plan returns: the saved values or, if it saves none, the last step's.
 func (o Outcome) Value() jsontext.Value {
-	switch {
-	case len(o.Saved) > 0:
-		return registry.JSON(o.Saved)
+	switch shown := o.Shown(); {
+	case len(shown) > 0:
+		return registry.JSON(shown)
 	case o.Fault != nil || o.Executed == 0:
 		return nil
 	}
 	return o.Last.Saved()
+}
+
+// Shown is Saved without the names that start with _, which are for later steps alone.
+func (o Outcome) Shown() Variables {
+	shown := maps.Clone(o.Saved)
+	maps.DeleteFunc(shown, func(name string, _ jsontext.Value) bool { return strings.HasPrefix(name, "_") })
+	return shown
 }
 
 // Trail is the calls worth showing, and how many earlier ones of that kind it leaves out.

@@ -9,7 +9,7 @@ import (
 // CheckParams refuses, before any step runs, a placeholder that nothing will
 // give a value: typing "${name}" into a form is never what was meant.
 func (p *Plan) CheckParams(params Variables) error {
-	for _, name := range p.inputs() {
+	for _, name := range p.Inputs() {
 		if _, given := params[name]; !given && len(p.Parameters[name].Default) == 0 {
 			return invalid("params.%s is required: the plan uses it, and no earlier step saves it", name)
 		}
@@ -17,8 +17,8 @@ func (p *Plan) CheckParams(params Variables) error {
 	return nil
 }
 
-// inputs are the names that the plan uses before any step has saved them, and its parameters that have a default.
-func (p *Plan) inputs() []string {
+// Inputs are the names that the plan uses before any step has saved them, and its parameters that have a default.
+func (p *Plan) Inputs() []string {
 	u := usage{plan: p, saved: map[string]bool{"tabId": true}, needed: map[string]bool{}}
 	// The plan's own handlers may save a name at any step.
 	for _, h := range p.ErrorHandlers {

@@ -33,14 +33,17 @@ type Step struct {
 	Steps   []Step         `json:"steps,omitempty" listed:"no" help:"the body of a loop or group"`
 
 	// The rest is how plan files of OpenChrome for Node write a step.
-	StoreAs     string `json:"storeAs,omitempty" listed:"no"`
-	Order       *int   `json:"order,omitzero" listed:"no"`
-	RetryOnFail bool   `json:"retryOnFail,omitzero" listed:"no"`
-	ParseResult *struct {
-		Format       string `json:"format,omitempty" enum:"json,text"`
-		ExtractField string `json:"extractField,omitempty"`
-		StoreAs      string `json:"storeAs,omitempty"`
-	} `json:"parseResult,omitzero" listed:"no"`
+	StoreAs     string       `json:"storeAs,omitempty" listed:"no"`
+	Order       *int         `json:"order,omitzero" listed:"no"`
+	RetryOnFail bool         `json:"retryOnFail,omitzero" listed:"no"`
+	ParseResult *ParseResult `json:"parseResult,omitzero" listed:"no"`
+}
+
+// ParseResult narrows a step's value.
+type ParseResult struct {
+	Format       string `json:"format,omitempty" enum:"json,text"`
+	ExtractField string `json:"extractField,omitempty"`
+	StoreAs      string `json:"storeAs,omitempty"`
 }
 
 // Condition is a JavaScript expression. It may be written as true or false too.

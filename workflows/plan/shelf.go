@@ -155,7 +155,7 @@ func (s Shelf) List(ctx context.Context, stats *store.Store) ([]Listed, error) {
 		entry := Listed{ID: id}
 		p, err := ReadFile(paths[id])
 		if err == nil {
-			entry.Description, entry.Parameters, entry.Steps = p.Description, p.inputs(), len(p.Steps)
+			entry.Description, entry.Parameters, entry.Steps = p.Description, p.Inputs(), len(p.Steps)
 			entry.Stats, err = p.stats(ctx, stats, id)
 		}
 		if err != nil {

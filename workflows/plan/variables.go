@@ -36,6 +36,12 @@ func (v Variables) lookUp(path string) (jsontext.Value, bool) {
 	return value, found
 }
 
+// Text is the value at a path, or "".
+func (v Variables) Text(path string) string {
+	value, _ := v.lookUp(path)
+	return asText(value)
+}
+
 func member(value jsontext.Value, key string) (jsontext.Value, bool) {
 	if list, isList := itemsOf(value); isList {
 		if i, err := strconv.Atoi(key); err == nil && i >= 0 && i < len(list) {

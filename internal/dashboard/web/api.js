@@ -37,11 +37,41 @@ export class Refusal extends Error {
  * @returns {Promise<any>}
  */
 export async function api(path, options) {
+  const response = await request(path, { signal: AbortSignal.timeout(10_000), ...options });
+  return response.status === 204 ? null : response.json();
+}
+
+/**
+ * Sends JSON, and waits as long as the work takes.
+ * @param {string} method
+ * @param {string} path
+ * @param {object} [body]
+ */
+export const send = (method, path, body = {}) => api(path, { method, body: JSON.stringify(body), signal: null });
+
+/**
+ * The lines of an answer that is streamed.
+ * @param {Response} response
+ */
+export async function* linesOf(response) {
+  let rest = "";
+  for await (const piece of response.body?.pipeThrough(new TextDecoderStream()) ?? []) {
+    const lines = (rest + piece).split("\n");
+    rest = lines.pop() ?? "";
+    yield* lines;
+  }
+}
+
+/**
+ * @param {string} path
+ * @param {RequestInit} options
+ */
+export async function request(path, options) {
   const token = keptToken();
   if (token && /[^ -~]/.test(token)) throw new Refusal(401, "the token has a character that no token has");
   const headers = new Headers(token ? { Authorization: `Bearer ${token}` } : {});
-  const response = await fetch(`../api/${path}`, { signal: AbortSignal.timeout(10_000), ...options, headers });
-  if (response.ok) return response.status === 204 ? null : response.json();
+  const response = await fetch(`../api/${path}`, { ...options, headers });
+  if (response.ok) return response;
   const body = await response.json().catch(() => ({}));
   throw new Refusal(response.status, body.error ?? `the server answered ${response.status}`);
 }

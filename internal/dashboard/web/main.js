@@ -1,6 +1,10 @@
 import { api, hasToken, Refusal, signIn, signInFromAddress, signOut } from "./api.js";
 import { h, patch } from "./dom.js";
 import { figures } from "./figures.js";
+import chat from "./pages/chat.js";
+import models from "./pages/models.js";
+import recordings from "./pages/recordings.js";
+import routines from "./pages/routines.js";
 import calls from "./panels/calls.js";
 import clients from "./panels/clients.js";
 import questions from "./panels/questions.js";
@@ -8,11 +12,27 @@ import runs from "./panels/runs.js";
 import sessions from "./panels/sessions.js";
 import tree from "./panels/tree.js";
 import { duration, pill } from "./parts.js";
+import { follow, forget } from "./stored.js";
 
-/** @import { Overview, Panel } from "./types.js" */
+/** @import { Overview, Page, Panel } from "./types.js" */
 
 /** @type {Panel[]} */
 const panels = [questions, clients, runs, sessions, tree, calls];
+
+/** @type {Page[]} */
+const pages = [chat, routines, recordings, models];
+
+/** @param {Overview} shown */
+const pagesFor = (shown) => pages.filter((page) => shown.viewer.operator || !page.forOperator);
+
+/**
+ * The address is #page/item, or has no fragment for the overview.
+ * @param {Overview} shown
+ */
+function route(shown) {
+  const [id, item = ""] = location.hash.slice(1).split("/");
+  return { page: pagesFor(shown).find((page) => page.id === id), item };
+}
 
 const refreshMs = 1000;
 const chromeTones = /** @type {const} */ ({ running: "good", starting: "busy", stopped: "plain", failed: "bad" });
@@ -28,6 +48,7 @@ const brand = () => h("h1", {}, h("img", { src: "logo.svg", alt: "" }), "OpenChr
 /** @param {() => void} change */
 function changeCredential(change) {
   change();
+  forget();
   overview = null;
   refresh();
 }
@@ -47,9 +68,12 @@ function signInForm() {
 }
 
 /** @param {Overview} shown */
-function header({ chrome, version, uptimeMs, viewer }) {
+function header(shown) {
+  const { chrome, version, uptimeMs, viewer } = shown, current = route(shown).page?.id ?? "";
   return h("header", {},
-    brand(), problem ? pill("plain", "Not connected") : pill(chromeTones[chrome], `Chrome ${chrome}`),
+    brand(),
+    h("nav", {}, [{ id: "", title: "Overview" }, ...pagesFor(shown)].map(({ id, title }) => h("a", { href: `#${id}`, "aria-current": id === current && "page" }, title))),
+    problem ? pill("plain", "Not connected") : pill(chromeTones[chrome], `Chrome ${chrome}`),
     h("span.muted", { title: `Version ${version}` }, `up ${duration(uptimeMs)}`),
     h("span.actions", {},
       h("span.muted", {}, viewer.operator ? "Operator" : `${viewer.tenant} · ${viewer.scope}`),
@@ -71,8 +95,10 @@ function draw() {
   if (signedOut) return patch(document.body, [signInForm()]);
   const banner = problem ? [h("p.banner", { role: "alert" }, `Trying again, as ${problem}.`)] : [];
   if (!overview) return patch(document.body, banner);
-  const content = [column(overview, "top"), figures(overview), column(overview, "main"), column(overview, "side"), column(overview, "bottom")];
-  patch(document.body, [header(overview), ...banner, h(problem ? "main.stale" : "main", {}, content)]);
+  const { page, item } = route(overview);
+  if (page) follow();
+  const content = page?.render(overview, item) ?? [figures(overview), column(overview, "main"), column(overview, "side"), column(overview, "bottom")];
+  patch(document.body, [header(overview), ...banner, h(`main.${page ? "page" : ""}.${problem && "stale"}`, { key: page?.id }, column(overview, "top"), content)]);
 }
 
 // A hidden page asks nothing, so a forgotten tab costs nothing and does not keep an idle server up.
@@ -94,6 +120,6 @@ async function refresh() {
 }
 
 addEventListener("redraw", draw);
-addEventListener("hashchange", () => changeCredential(signInFromAddress));
+addEventListener("hashchange", () => location.hash.startsWith("#token=") ? changeCredential(signInFromAddress) : draw());
 document.addEventListener("visibilitychange", () => !document.hidden && !signedOut && refresh());
 changeCredential(signInFromAddress);

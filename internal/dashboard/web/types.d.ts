@@ -87,3 +87,70 @@ export interface Panel {
   /** Called with each overview. null hides the panel. */
   render(overview: Overview): Node | null;
 }
+
+// The pages beside the overview, and what their routes answer.
+
+export interface Page {
+  id: string;
+  title: string;
+  forOperator?: boolean;
+  render(overview: Overview, item: string): HTMLElement[];
+}
+
+export interface Model {
+  alias: string;
+  baseUrl: string;
+  model: string;
+  hasKey: boolean;
+  inputPrice?: number;
+  outputPrice?: number;
+  stronger?: string;
+}
+
+export interface Routine {
+  name: string;
+  intent?: string;
+  parameters?: { name: string; default?: unknown }[];
+  repairs?: { step: number; was: { args: { like: object } }; now: { args: { like: object } } }[];
+  problem?: string;
+}
+
+export interface Recording {
+  id: string;
+  started: string;
+  intent: string;
+  live: boolean;
+  url?: string;
+  acts: { act: number; text: string; folded?: number; keyframe?: number }[];
+}
+
+export interface Ambiguity {
+  act: number;
+  text: string;
+  options: { id: string; text: string }[];
+}
+
+export interface Message {
+  role: "user" | "assistant" | "tool";
+  text?: string;
+  calls?: { id: string; name: string; args: string }[];
+  callId?: string;
+  view?: string;
+  failed?: boolean;
+  ours?: boolean;
+}
+
+export interface Conversation {
+  id: string;
+  task: string;
+  started: string;
+  status: "running" | "done" | "waiting" | "stopped" | "failed";
+  answer: string;
+  model: string;
+  usage: { turns: number; inputTokens: number; outputTokens: number; cost: number; estimated?: boolean };
+  folder: string;
+  session?: string;
+  tab?: string;
+  recordings?: string[];
+  messages: Message[];
+}

@@ -105,6 +105,11 @@ function* spotsOnShape(element, face) {
 
 /** The centre of each visible box, then points towards its edges. @param {Element} face */
 function* spotsOn(face) {
+  if (wantedSpot?.element === face) {
+    const { x, y, width, height } = face.getBoundingClientRect();
+    yield { x: x + width * wantedSpot.at[0], y: y + height * wantedSpot.at[1] };
+    return;
+  }
   for (const [across, down] of [[0.5, 0.5], [0.2, 0.5], [0.8, 0.5], [0.5, 0.15], [0.5, 0.85], [0.04, 0.1], [0.96, 0.9], [0.96, 0.1], [0.04, 0.9]]) {
     for (const box of [...face.getClientRects()].slice(0, 4)) {
       const left = Math.max(box.left, 0), right = Math.min(box.right, innerWidth);

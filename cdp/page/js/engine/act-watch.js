@@ -106,6 +106,7 @@ commands.beginAction = () => {
 commands.resumeAction = () => dropGuard();
 
 commands.endAction = () => {
+  wantedSpot = null;
   stopWatch();
   dropGuard();
   askCauses('end');

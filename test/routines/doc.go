@@ -1,0 +1,2 @@
+// Package routines tests recording, replay and the built-in agent, against a scripted model.
+package routines

@@ -32,16 +32,21 @@ func Filled(text string, values Values) string {
 	return text
 }
 
+// Logged is the task's event with those values.
+func (t Task) Logged(values Values) string {
+	fields := slices.Clone(t.Event[1:])
+	for i := range fields {
+		fields[i] = Filled(fields[i], values)
+	}
+	return Event(t.Event[0], fields...)
+}
+
 // Score empties the log. It is 1 if that had the task's event once and nothing else, and report says what was to be read.
 // The right event among others scores a half.
 func (s *Server) Score(t Task, values Values, report string) (float64, error) {
 	var want []string
 	if t.Event != nil {
-		fields := slices.Clone(t.Event[1:])
-		for i := range fields {
-			fields[i] = Filled(fields[i], values)
-		}
-		want = []string{Event(t.Event[0], fields...)}
+		want = []string{t.Logged(values)}
 	}
 	log, reads := s.TakeLog(), Filled(t.Reads, values)
 	switch wrong := fmt.Errorf("the site logged %q, and not %q", log, want); {

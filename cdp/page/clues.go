@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"strconv"
+	"strings"
 )
 
 // Clues find an element again when ids, classes, order and wrappers have changed. A recording notes them, and a routine keeps them.
@@ -51,7 +52,7 @@ func (r Rule) String() string {
 	if r.By == "" {
 		return "the " + r.Pick + " row"
 	}
-	return "the row with the " + r.Pick + " " + cmp.Or(r.Column, r.By)
+	return "the row with the " + r.Pick + " " + cmp.Or(r.Column, "figure ("+strings.Replace(r.By, "#", "…", 1)+")")
 }
 
 // CluesTo notes what will find the element with that ref again.

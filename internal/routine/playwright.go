@@ -4,6 +4,7 @@ import (
 	"cmp"
 	_ "embed"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -125,8 +126,12 @@ func inPlaywright(calls []plan.Step) (lines []string, err error) {
 		add("await see(%s, %s)", tab, expression(value))
 	case call.Tool == checkTool && args.Type == "url_match":
 		add("await expect(%s).toHaveURL(new RegExp(%s))", tab, expression(value))
+	case call.Tool == "extract" && (args.Rows != "" || len(args.Fields) == 0):
+		add("await read(%s, { selector: %s })", tab, expression(cmp.Or(args.Rows, "table")))
 	case call.Tool == "extract":
-		add("await read(%s, %s)", tab, registry.JSON(cmp.Or(args.Fields[call.SaveAs], any(args.Rows))))
+		for _, name := range slices.Sorted(maps.Keys(args.Fields)) {
+			add("await read(%s, %s)", tab, registry.JSON(args.Fields[name]))
+		}
 	case call.Tool != "dialog":
 		return nil, invalid("%s has no equivalent", cmp.Or(call.Tool, "a loop or an assertion"))
 	}

@@ -140,6 +140,8 @@ func TestWaiting(t *testing.T) {
 			s.open(`<div id=spinner>Busy</div><div id=late hidden>Hidden words</div>`)
 			for _, c := range []struct{ change, kind, value, check string }{
 				{`say('All  done')`, "text", "all done", `out.textContent !== ''`},
+				{`late.outerHTML = '<label id=code>Your code <input></label>'`, "text", "Your code", `!!window.code`},
+				{`code.outerHTML = '<div id=late hidden>Hidden words</div>'`, "text_gone", "Your code", `!window.code`},
 				{`spinner.hidden = true`, "text_gone", "Busy", `spinner.hidden`},
 				{`out.className = 'ok'`, "selector", "p.ok", `out.className === 'ok'`},
 				{`out.hidden = true`, "selector_hidden", "p.ok", `out.hidden`},

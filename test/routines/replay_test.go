@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"net/http"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -65,9 +66,22 @@ func noneStored(t *testing.T, folder string, secrets ...string) {
 	}))
 }
 
+func runPlaywright(t *testing.T, folder string) {
+	modules := filepath.Join(Root(), "test", "routines", "node_modules")
+	launch := object{"executablePath": Shell.Path(t), "args": []string{"--disable-background-networking", LoopbackOnly}}
+	must(t, os.WriteFile(filepath.Join(folder, "playwright.config.js"), []byte("export default "+asJSON(object{"workers": 1, "use": object{"launchOptions": launch}})), 0o600))
+	must(t, os.Symlink(modules, filepath.Join(folder, "node_modules")))
+	command := exec.CommandContext(t.Context(), filepath.Join(modules, ".bin", "playwright"), "test")
+	command.Dir, command.Env = folder, append(os.Environ(), "FORUM_PASSWORD="+mocks.Password, "SHOP_CARD_NUMBER="+mocks.Card, "ATTACHMENT=agenda.txt")
+	if out, err := command.CombinedOutput(); err != nil {
+		t.Errorf("%v\n%s", err, out)
+	}
+}
+
 func TestEveryTaskIsRecordedAndReplayed(t *testing.T) {
 	sites, place := newSites(t)
 	server := place.Serve(t, "--server-mode")
+	var recorded []string
 	for i, task := range mocks.Tasks {
 		t.Run(task.Name, func(t *testing.T) {
 			agent := server.Agent(t)
@@ -77,8 +91,15 @@ func TestEveryTaskIsRecordedAndReplayed(t *testing.T) {
 					t.Errorf("shuffle %d: %v\n%s", shuffle, err, agent.Must("routines", Args{"action": "show", "name": task.Name}).View)
 				}
 			}
-			agent.Must("routines", Args{"action": "export", "name": task.Name}).Says(t, "@playwright/test")
+			exported := agent.Must("routines", Args{"action": "export", "name": task.Name}).View
+			must(t, os.WriteFile(filepath.Join(place.Work, fmt.Sprintf("%02d.spec.js", i)), []byte(exported), 0o600))
+			if task.Event != nil {
+				recorded = append(recorded, task.Logged(task.Recorded))
+			}
 		})
+	}
+	if runPlaywright(t, place.Work); !slices.Equal(sites.TakeLog(), recorded) {
+		t.Error("the exported tests did not send what was recorded")
 	}
 	noneStored(t, filepath.Join(place.Home, "recordings"), mocks.Password, mocks.Card)
 	noneStored(t, filepath.Join(place.Home, "routines"), mocks.Password, mocks.Card)

@@ -232,6 +232,8 @@ commands.nextFrame = nextFrame;
  * @returns {boolean | null} null for a bad selector
  */
 commands.isPresent = (isText, value, onShow) => {
-  if (isText) return textOf(page.documentElement).toLowerCase().includes(squeeze(value).toLowerCase());
+  const says = (/** @type {string} */ text) => squeeze(text).toLowerCase().includes(squeeze(value).toLowerCase());
+  // A page's text leaves out the labels that name its fields.
+  if (isText) return says(textOf(page.documentElement)) || selectAll('label').some((label) => says(label.textContent) && isVisible(label) && says(visibleTextOf(label)));
   return selectEverywhere(value)?.some((element) => !onShow || isRendered(element) && faceOf(element)) ?? null;
 };

@@ -30,7 +30,7 @@ function row({ id, live }, { act, text, folded, keyframe }) {
   const picture = keyframe === undefined ? undefined : stored(`recordings/${id}/keyframes/${keyframe}`).value?.base64;
   const question = asked.get(id)?.find((one) => one.act === act);
   return h("li", { key: String(act) },
-    h("span.picture", {}, h("img", { alt: "", src: picture && `data:image/jpeg;base64,${picture}` })),
+    keyframe === undefined ? h("span") : h("span.picture", {}, h("img", { alt: "", src: picture && `data:image/jpeg;base64,${picture}` })),
     h("div.act", {},
       h("label", {}, !live && h("input", { type: "checkbox", name: "keep", value: String(act), checked: true }), text),
       folded ? h("small.muted", {}, `${count(folded, "other event")} folded into it`) : null,

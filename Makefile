@@ -12,7 +12,8 @@ TEST_PACKAGES := $(shell find test -name node_modules -prune -o -name package.js
 NODE_MODULES := $(INSTALLED) $(TEST_PACKAGES:package.json=$(INSTALLED))
 
 # Tests and linters share these flags, and so one compilation. Fewer collections make it quicker.
-RACE := GOGC=400 GOFLAGS='-race -gcflags=all=-dwarf=false'
+# openai-go is mostly generated types, which take twice as long if they are optimised and instrumented.
+RACE := GOGC=400 GOFLAGS="-race -gcflags=all=-dwarf=false '-gcflags=github.com/openai/...=-N -l -dwarf=false -race=false'"
 # What is built only to be checked, or to check with, is not optimised.
 QUICK := -gcflags='all=-N -l -dwarf=false' -ldflags='-s -w'
 
@@ -60,11 +61,11 @@ lint-js: $(NODE_MODULES)
 # The tests build this machine's target, and lint-go vets it.
 cross: $(addprefix cross/,$(filter-out $(shell go env GOHOSTOS)/$(shell go env GOHOSTARCH),$(TARGETS)))
 
-# With the same flags, vet reuses what build compiled.
-cross/%: GO = CGO_ENABLED=0 GOOS=$(*D) GOARCH=$(*F) GOGC=400 go
+# Those that link openai-go double the time, and have no code for any one system. `make dist` builds them for all.
+PORTED = $(shell go list ./... | grep -v -e /cmd/ -e /llm/openai -e /benchmark/eval)
+
 cross/%:
-	$(GO) build $(QUICK) -o /dev/null ./cmd/openchrome
-	$(GO) vet $(QUICK) ./...
+	CGO_ENABLED=0 GOOS=$(*D) GOARCH=$(*F) GOGC=400 go vet $(QUICK) $(PORTED)
 
 dist: $(filter bin/%,$(NFPM))
 	scripts/install.sh node zip

@@ -7,16 +7,19 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
 
+	"github.com/openchrome/openchrome/actors"
 	"github.com/openchrome/openchrome/internal/fault"
 	"github.com/openchrome/openchrome/internal/files"
 	"github.com/openchrome/openchrome/internal/llm"
 	"github.com/openchrome/openchrome/internal/recording"
+	"github.com/openchrome/openchrome/internal/routine"
 )
 
 // Limits hold from one word of the person's to the next. Zero is the default.
@@ -182,6 +185,7 @@ func (r *run) recorded(ctx context.Context) (err error) {
 		return err
 	}
 	r.Session = r.seat.session.ID()
+	intent := r.Messages[len(r.Messages)-1].Text
 	tabs := r.seat.tabs(ctx)
 	for _, tab := range tabs {
 		tab.TakeBack()
@@ -194,13 +198,19 @@ func (r *run) recorded(ctx context.Context) (err error) {
 	}
 	shelf := recording.In(r.shelf.home)
 	recorder, unrecordable := shelf.Start(ctx, r.seat.session, r.seat.Tools.Secrets.Scrub)
-	if err = r.work(ctx); unrecordable == nil {
-		trace, _ := recorder.Stop(r.seat.Life)
-		if trace.Intent = r.Task; len(trace.Entries) > 0 && shelf.Save(trace) == nil {
-			r.Recordings = append(r.Recordings, trace.ID)
-		} else {
-			_ = shelf.Remove(trace.ID)
-		}
+	if unrecordable != nil {
+		return r.work(ctx)
+	}
+	if i := slices.IndexFunc(tabs, func(tab *actors.Tab) bool { return tab.ID() == r.Tab }); i >= 0 {
+		recorder.BeginAt(tabs[i])
+	}
+	begun := len(routine.Fold(recorder.Trace()))
+	err = r.work(ctx)
+	trace, _ := recorder.Stop(r.seat.Life)
+	if trace.Intent = intent; len(routine.Fold(trace)) > begun && shelf.Save(trace) == nil {
+		r.Recordings = append(r.Recordings, trace.ID)
+	} else {
+		_ = shelf.Remove(trace.ID)
 	}
 	return err
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/openchrome/openchrome/actors"
 	"github.com/openchrome/openchrome/internal/registry"
+	"github.com/openchrome/openchrome/internal/web"
 )
 
 // Seat is a conversation's way to a browser.
@@ -77,14 +78,18 @@ func (seat *Seat) tabs(ctx context.Context) (tabs []*actors.Tab) {
 	return tabs
 }
 
-// show puts a tab before the person. One that has no window is loaded again in one.
+// show puts a tab before the person. One that has no window is loaded again in one, or its site is if that would send a form again.
 func (seat *Seat) show(ctx context.Context, id string) error {
 	tab, err := seat.session.Tab(ctx, id)
 	if err != nil {
 		return err
 	}
 	if seat.Tools.Windowless && tab.Tier() != actors.Headed {
-		if reply := seat.call(ctx, "navigate", registry.JSON(registry.Fields{"tabId": tab.ID(), "url": "reload", "headed": true})); reply.Fault != nil && tab.Tier() != actors.Headed {
+		args := registry.Fields{"tabId": tab.ID(), "url": "reload", "headed": true}
+		if place := tab.Place(); place.Submitted {
+			args["url"] = web.Origin(place.URL)
+		}
+		if reply := seat.call(ctx, "navigate", registry.JSON(args)); reply.Fault != nil && tab.Tier() != actors.Headed {
 			return reply.Fault
 		}
 	}

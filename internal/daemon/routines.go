@@ -8,6 +8,7 @@ import (
 	"encoding/json/jsontext"
 	"encoding/json/v2"
 	"io"
+	"maps"
 	"net/http"
 	"strconv"
 	"strings"
@@ -67,13 +68,14 @@ func scratchSession(ctx context.Context, who Caller, kind string) (name string, 
 // asCall makes a route of a tool, whose arguments are the body and the path's wildcards.
 func (s *Server) asCall(tool, action string) Handler {
 	return func(w http.ResponseWriter, r *http.Request, who Caller) {
-		args := map[string]jsontext.Value{}
+		var args map[string]jsontext.Value
 		if err := decode(r, &args); err != nil {
 			respond.Fault(w, err)
 			return
 		}
+		args = maps.Collect(maps.All(args)) // a body may be absent, or null
 		for key, value := range map[string]string{"action": action, "name": r.PathValue("name"), "id": r.PathValue("id")} {
-			if value != "" && args != nil {
+			if value != "" {
 				args[key] = registry.JSON(value)
 			}
 		}

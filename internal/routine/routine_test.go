@@ -41,7 +41,7 @@ func TestEveryRowBecomesAJob(t *testing.T) {
 		table.Comma, table.UseCRLF = rapid.SampledFrom([]rune(",;\t|")).Draw(t, "separator"), rapid.Bool().Draw(t, "crlf")
 		rows, notes := [][]string{{"NOTE", "Other", "First name"}}, rapid.SliceOfN(awkward, 1, 5).Draw(t, "notes")
 		for _, note := range notes {
-			rows = append(rows, []string{"(" + note + ")", "", "x"}, []string{"", "", ""})
+			rows = append(rows, []string{"<" + note + ">", "", "x"}, []string{"", "", ""})
 		}
 		_ = table.WriteAll(rows)
 		spec, err := twoFields.Spec(file.String(), nil, 0)
@@ -49,7 +49,7 @@ func TestEveryRowBecomesAJob(t *testing.T) {
 			t.Fatalf("%d jobs, %v", len(spec.Jobs), err)
 		}
 		for i, job := range spec.Jobs {
-			if job.Params.Text("note") != "("+notes[i]+")" || job.Params.Text("first_name") != "x" {
+			if job.Params.Text("note") != "<"+notes[i]+">" || job.Params.Text("first_name") != "x" {
 				t.Fatalf("row %d is %s", i, registry.JSON(job.Params))
 			}
 		}
@@ -60,6 +60,7 @@ func TestUnclearTablesAreRefused(t *testing.T) {
 	for table, want := range map[string]string{
 		"first name\nx": "no column headed note", "note,first name\n": "no rows", "note,first name\na,b,c": "line 2 has more cells",
 		"note,first name\na": "no cell for first_name", "note,Note,first name\na,b,c": "two columns",
+		"note,first name\na,b\nTotal:,3": "line 3 looks like", "note,first name\n[kg],$\na,b": "line 2 looks like",
 	} {
 		if _, err := twoFields.Spec(table, nil, 0); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: %v", table, err)

@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/openchrome/openchrome/internal/registry"
@@ -61,8 +63,10 @@ func (r *Routine) Spec(table string, common plan.Variables, concurrency int) (wo
 			job.Params = plan.Variables{}
 		}
 		switch {
-		case urllist.Clean(strings.Join(row, "")) == "", slices.Equal(columnNames(row), h.names):
+		case urllist.Clean(strings.Join(row, "")) == "", slices.Equal(columnNames(row), h.names), len(row) == 1 && row[0] == "```":
 			continue
+		case len(row) > 1 && notData().MatchString(strings.Join(row, "\x00")):
+			return spec, invalid("%s looks like a row of totals or units, and would be submitted", job.Name).Then("take it out of the file")
 		case len(row) > len(h.names) && strings.Join(row[len(h.names):], "") != "":
 			return spec, invalid("%s has more cells than the header; put quotes round a cell that has %q in it", job.Name, h.separator)
 		}
@@ -80,6 +84,11 @@ func (r *Routine) Spec(table string, common plan.Variables, concurrency int) (wo
 	}
 	return spec, nil
 }
+
+// notData matches a row's cells, joined by NUL: one that starts with Total, or one of nothing but units and empty cells.
+var notData = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^\s*((grand |sub)?totals?|sum):?\s*\x00|^(\x00|[\p{Sc}%]|\[\pL{1,4}\]|\(\pL{1,4}\))+$`)
+})
 
 func (r *Routine) timeLimit() time.Duration {
 	return workflows.DefaultJobTimeout + time.Duration(len(r.Steps))*5*time.Second

@@ -14,7 +14,6 @@ import (
 	"github.com/openchrome/openchrome/internal/recording"
 	"github.com/openchrome/openchrome/internal/registry"
 	"github.com/openchrome/openchrome/internal/routine"
-	"github.com/openchrome/openchrome/internal/web"
 )
 
 type recordingArgs struct {
@@ -117,9 +116,7 @@ func startRecording(ctx context.Context, call *registry.Call, shelf recording.Sh
 		return registry.Result{}, err
 	}
 	if tab != nil && a.URL == "" {
-		if address := tab.State(ctx).URL; web.Origin(address) != "" {
-			recorder.Witness(tab, page.Deed{Kind: page.DeedNavigate, URL: address})
-		}
+		recorder.BeginAt(tab)
 	} else if a.URL != "" {
 		if err := openForPerson(ctx, call, a.URL); err != nil {
 			_, _ = recorder.Stop(ctx)

@@ -124,6 +124,26 @@ func TestAgentOverHTTP(t *testing.T) {
 	}
 }
 
+func TestThePersonTakesOver(t *testing.T) {
+	sites, place := newSites(t)
+	screen := NewScreen(t)
+	place.Env = append(place.Env, "DISPLAY="+screen.Display, "CHROME_PATH="+Chromium.Path(t))
+	daemon := place.Daemon(t, "--auth-token", Token)
+	m := newModel(t, calls("navigate", opens(sites.Origin("dashboard")+"/report")), hangs, calls("fill_form", sendReport), says("Sent."))
+	daemon.Do(t, "PUT /api/models/m", Token, asJSON(object{"baseUrl": m.URL, "model": "m"})).Is(200)
+	var started struct{ ID string }
+	daemon.Do(t, "POST /api/conversations", Token, `{"text": "Send a report"}`).Is(200).Decode(&started)
+	path := "POST /api/conversations/" + started.ID
+	Eventually(t, "the model is thinking", func() bool { return len(m.asked()) == 2 })
+	daemon.Do(t, path+"/handover", Token, "").Is(200, `"waiting"`)
+	Eventually(t, "the tab is on the screen", func() bool { return strings.Contains(screen.Windows(), "dashboard") })
+	daemon.Do(t, path+"/messages", Token, `{"text": "Go on"}`).Is(200)
+	daemon.Do(t, path+"/wait", Token, "").Is(200, `"done"`)
+	if got := sites.TakeLog(); !slices.Equal(got, []string{mocks.Event("export", "title", "By the agent")}) {
+		t.Errorf("the site logged %q", got)
+	}
+}
+
 func TestThePageSetsAModelChatsAndReplays(t *testing.T) {
 	sites, place := newSites(t)
 	daemon := place.Daemon(t, "--auth-token", Token)

@@ -86,7 +86,7 @@ func (r *Recorder) Witness(tab *actors.Tab, d page.Deed) {
 	if r.trace.Full = len(entries) == mostEntries; r.trace.Full {
 		return
 	}
-	r.trace.Entries = append(entries, Entry{Deed: d, Tab: tab.ID()})
+	r.trace.Entries = append(r.trace.Entries[:len(entries)], Entry{Deed: d, Tab: tab.ID()})
 	if d.Kind != page.DeedPage && d.Kind != page.DeedFocus && d.Kind != page.DeedPopup && r.keyframes < mostKeyframes {
 		r.due, r.dueIn = len(entries), tab
 	}

@@ -97,9 +97,10 @@ func (c *compiler) ask(a *Act, title string) (Option, error) {
 		}
 	}
 	rules := slices.Clone(a.Row.Extremes)
-	if a.Row.Index == 0 {
+	switch a.Row.Index {
+	case 0:
 		rules = append(rules, page.Rule{Pick: "first"})
-	} else if a.Row.Index == a.Row.Count-1 {
+	case a.Row.Count - 1:
 		rules = append(rules, page.Rule{Pick: "last"})
 	}
 	for _, rule := range rules {

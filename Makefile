@@ -12,8 +12,8 @@ TEST_PACKAGES := $(shell find test -name node_modules -prune -o -name package.js
 NODE_MODULES := $(INSTALLED) $(TEST_PACKAGES:package.json=$(INSTALLED))
 
 # Tests and linters share these flags, and so one compilation. Fewer collections make it quicker.
-# openai-go is mostly generated types, which take twice as long if they are optimised and instrumented.
-RACE := GOGC=400 GOFLAGS="-race -gcflags=all=-dwarf=false '-gcflags=github.com/openai/...=-N -l -dwarf=false -race=false'"
+# openai-go is mostly generated types, which take much longer to compile if they are optimised.
+RACE := GOGC=400 GOFLAGS="-race -gcflags=all=-dwarf=false '-gcflags=github.com/openai/...=-N -l -dwarf=false'"
 # What is built only to be checked, or to check with, is not optimised.
 QUICK := -gcflags='all=-N -l -dwarf=false' -ldflags='-s -w'
 

@@ -47,6 +47,7 @@ func agentCommand() *cobra.Command {
 	command.AddCommand(again,
 		delegating("wait ID", "Wait for it to end, and print its answer", 1, func(words []string) { d.Action, d.Order.ID = "wait", words[0] }),
 		delegating("stop ID", "Stop it", 1, func(words []string) { d.Action, d.Order.ID = "stop", words[0] }),
+		delegating("delete ID", "Delete it, with its files and recordings", 1, func(words []string) { d.Action, d.Order.ID = "delete", words[0] }),
 		&cobra.Command{Use: "show ID", Short: "Say where it stands", Args: cobra.ExactArgs(1), RunE: withSettings(loader, func(_ context.Context, s *config.Settings, words []string) error {
 			c, err := agent.In(s.Home).Load(words[0])
 			if err != nil {

@@ -173,8 +173,8 @@ func (r *run) live(ctx context.Context, lock *flock.Flock, linger bool) {
 	} else {
 		r.seat.leave()
 	}
-	running.Delete(filepath.Join(r.shelf.Dir, r.ID))
 	_ = lock.Close()
+	running.CompareAndDelete(filepath.Join(r.shelf.Dir, r.ID), r)
 	r.shelf.tell(r.ID, News{Status: r.Status})
 	close(r.ended)
 }

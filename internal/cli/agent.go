@@ -23,7 +23,7 @@ const agentCommand = "agent"
 
 // Delegation is `openchrome agent`.
 type Delegation struct {
-	// Action is "" to give the order, or else wait or stop.
+	// Action is "" to give the order, or else wait, stop or delete.
 	Action           string
 	Order            agent.Order
 	Background, JSON bool
@@ -36,6 +36,9 @@ func (d Delegation) Run(ctx context.Context, home string, flags []string) error 
 
 func (h *host) delegate(ctx context.Context, conn *service.Conn, d Delegation, settings *config.Settings) (err error) {
 	shelf, o := agent.In(settings.Home), d.Order
+	if d.Action == "delete" {
+		return shelf.Delete(o.ID)
+	}
 	watching, stopWatching := context.WithCancel(context.WithoutCancel(ctx))
 	defer stopWatching()
 	changes := events.Watch(watching, settings.Home)

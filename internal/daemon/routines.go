@@ -126,7 +126,7 @@ func (s *Server) startRecording(w http.ResponseWriter, r *http.Request, who Call
 // closingWindow ends the session that startRecording opened, once it is no longer being recorded.
 func (s *Server) closingWindow(handle Handler) Handler {
 	return func(w http.ResponseWriter, r *http.Request, who Caller) {
-		live := recording.In(who.Client.Access.Home).Live(r.PathValue("id"))
+		live := recording.For(who.Client.Access).Live(r.PathValue("id"))
 		if handle(w, r, who); live != nil && live.Session.Witness() == nil && strings.HasPrefix(live.Session.Name(), recordingSession+"-") {
 			_, _ = live.Session.End(context.WithoutCancel(r.Context()))
 		}
@@ -135,7 +135,7 @@ func (s *Server) closingWindow(handle Handler) Handler {
 
 func serveKeyframe(w http.ResponseWriter, r *http.Request, who Caller) {
 	entry, _ := strconv.Atoi(r.PathValue("entry"))
-	picture, err := recording.In(who.Client.Access.Home).Keyframe(r.PathValue("id"), entry)
+	picture, err := recording.For(who.Client.Access).Keyframe(r.PathValue("id"), entry)
 	if err != nil {
 		respond.Fault(w, err)
 		return

@@ -37,7 +37,7 @@ type Recorder struct {
 func (s Shelf) Start(ctx context.Context, session *actors.Session, scrub func(string) string) (*Recorder, error) {
 	r := &Recorder{
 		Session: session, shelf: s, scrub: scrub, stopped: make(chan struct{}), changed: make(chan struct{}, 1),
-		trace: Trace{Version: version, ID: files.NewID(), Started: time.Now()},
+		trace: Trace{Version: version, ID: files.NewID(), Started: time.Now(), Private: session.Access().Owner},
 	}
 	if err := s.Save(r.trace); err != nil {
 		return nil, err

@@ -15,6 +15,7 @@ import (
 	"github.com/openchrome/openchrome/internal/events"
 	"github.com/openchrome/openchrome/internal/fault"
 	"github.com/openchrome/openchrome/internal/files"
+	"github.com/openchrome/openchrome/internal/policy"
 )
 
 // Trace is a recording as it is stored.
@@ -25,6 +26,8 @@ type Trace struct {
 	// Intent is the person's note of what they meant to do.
 	Intent  string  `json:"intent"`
 	Entries []Entry `json:"entries"`
+	// Private is set if the session was the operator's, whose pages other clients of the data folder must not see.
+	Private bool `json:"private,omitzero"`
 	// Full is set if later deeds were dropped.
 	Full bool `json:"full,omitzero"`
 }
@@ -48,11 +51,20 @@ const (
 type Shelf struct {
 	files.Cabinet
 	home string
+	// stranger is set for a client that is not the operator's.
+	stranger bool
 }
 
 // In returns the shelf of that data folder.
 func In(home string) Shelf {
-	return Shelf{files.Cabinet{Dir: filepath.Join(home, "recordings"), Noun: "recording"}, home}
+	return Shelf{files.Cabinet{Dir: filepath.Join(home, "recordings"), Noun: "recording"}, home, false}
+}
+
+// For returns the shelf as a client may see it.
+func For(access *policy.Access) Shelf {
+	s := In(access.Home)
+	s.stranger = !access.Owner
+	return s
 }
 
 // live has the *Recorder of each recording in progress, by its folder.
@@ -67,12 +79,14 @@ func (s Shelf) Live(id string) *Recorder {
 
 // Load reads a trace, as far as it has got.
 func (s Shelf) Load(id string) (t Trace, err error) {
-	if r := s.Live(id); r != nil {
-		return r.Trace(), nil
-	}
 	folder, err := s.Folder(id)
-	if err == nil {
+	if r := s.Live(id); r != nil {
+		t = r.Trace()
+	} else if err == nil {
 		err = files.LoadJSON(filepath.Join(folder, traceFile), version, &t)
+	}
+	if t.Private && s.stranger {
+		return Trace{}, fault.New(fault.NeedsPermission, "that recording is the operator's")
 	}
 	return t, err
 }
@@ -85,11 +99,10 @@ func (s Shelf) Save(t Trace) error {
 
 // Keyframe is the JPEG of an entry.
 func (s Shelf) Keyframe(id string, entry int) ([]byte, error) {
-	folder, err := s.Folder(id)
-	if err != nil {
+	if _, err := s.Load(id); err != nil {
 		return nil, err
 	}
-	picture, err := os.ReadFile(keyframeFile(folder, entry))
+	picture, err := os.ReadFile(keyframeFile(filepath.Join(s.Dir, id), entry))
 	if err != nil {
 		return nil, fault.New(fault.NoMatch, "that step has no keyframe")
 	}

@@ -37,18 +37,21 @@ func (a recordingArgs) Vary(spec *registry.Spec) {
 const listedRecordings = 50
 
 func manageRecordings(ctx context.Context, call *registry.Call, a recordingArgs) (registry.Result, error) {
-	shelf := recording.In(call.Settings.Home)
+	shelf := recording.For(call.Access)
 	switch a.Action {
 	case "start":
 		return startRecording(ctx, call, shelf, a)
 	case "list":
-		listed, ids := []registry.Fields{}, shelf.IDs()
-		for _, id := range ids[:min(len(ids), listedRecordings)] {
-			if t, err := shelf.Load(id); err == nil {
+		listed := []registry.Fields{}
+		for _, id := range shelf.IDs() {
+			if len(listed) == listedRecordings {
+				call.Mention("olderNotShown", true)
+				break
+			} else if t, err := shelf.Load(id); err == nil {
 				listed = append(listed, aboutRecording(shelf, t))
 			}
 		}
-		return registry.Result{Data: registry.Fields{"recordings": listed, "total": len(ids)}}, nil
+		return registry.Result{Data: registry.Fields{"recordings": listed}}, nil
 	}
 	if own, ok := call.Session.Witness().(*recording.Recorder); ok {
 		a.ID = cmp.Or(a.ID, own.ID())
@@ -56,7 +59,7 @@ func manageRecordings(ctx context.Context, call *registry.Call, a recordingArgs)
 		return registry.Result{}, fault.New(fault.InvalidInput, "give id, as this session is not being recorded")
 	}
 	trace, err := shelf.Load(a.ID)
-	if live := shelf.Live(a.ID); live != nil && a.Action != "show" {
+	if live := shelf.Live(a.ID); err == nil && live != nil && a.Action != "show" {
 		trace, err = live.Stop(ctx)
 	}
 	switch {

@@ -66,6 +66,7 @@ func conform(t *testing.T, column string, site *Site, server *Server) {
 	}{
 		{"navigating", navigating}, {"acting", acting}, {"frames", frames}, {"dialogs and pop-ups", dialogsAndPopups}, {"scripts", scripts},
 		{"pictures", pictures}, {"cookies", cookies}, {"logs", logs}, {"workflows", workflows}, {"files", files}, {"overrides", overrides},
+		{"recording", recording},
 	} {
 		t.Run(check.name, func(t *testing.T) { check.run(stage{t, server.Agent(t), site, server, lacks}) })
 	}
@@ -102,6 +103,19 @@ func navigating(s stage) {
 	tab.Must("navigate", Args{"url": first}).Says(s, "First")
 	tab.Must("tabs_close", nil)
 	tab.Fails("no_tab", "read_page", nil)
+}
+
+func recording(s stage) {
+	s.site.HandleFunc("/signed", func(w http.ResponseWriter, _ *http.Request) { WriteHTML(w, "<h1>Signed</h1>") })
+	if !s.does("Recording a routine", s.Agent, "recording", Args{"action": "start"}) {
+		return
+	}
+	s.show(`<form action=/signed><label>Name <input name=n></label><button>Sign</button></form>`).Must("fill_form", Args{"fields": Args{"Name": "first"}, "submit": "Sign"})
+	s.Must("recording", Args{"action": "stop", "name": "sign"})
+	s.Must("routine_run", Args{"name": "sign", "params": Args{"name": "second"}})
+	if sent := s.site.Requests("/signed"); len(sent) != 2 || sent[1].Query != "n=second" {
+		s.Errorf("the site got %v", sent)
+	}
 }
 
 func acting(s stage) {

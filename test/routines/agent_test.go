@@ -68,6 +68,10 @@ func TestAgentFromTheShell(t *testing.T) {
 		t.Errorf("exit code %d: %s", code, out)
 	}
 	noneStored(t, filepath.Join(place.Home, "conversations"), "key-from-the-shell")
+	run(t, place, "agent", "delete", id[1])
+	if left, _ := filepath.Glob(filepath.Join(place.Home, "*s", "2*")); left != nil {
+		t.Errorf("deleting it left %q", left)
+	}
 }
 
 func TestAgentOverHTTP(t *testing.T) {
@@ -118,6 +122,8 @@ func TestAgentOverHTTP(t *testing.T) {
 	for _, line := range []string{"GET /api/models", "GET /api/conversations", "POST /api/conversations"} {
 		daemon.Do(t, line, visitor, "").Is(403)
 	}
+	daemon.Do(t, "GET /api/recordings", visitor, "").Is(200).Omits(done.Recordings[0])
+	daemon.Do(t, "GET /api/recordings/"+done.Recordings[0]+"/keyframes/0", visitor, "").Is(403)
 	daemon.Do(t, "POST /api/routines/report/run", visitor, `{"repair": "strong"}`).Is(403, "only the operator")
 	for _, line := range []string{"GET /api/events", "GET /api/routines", "GET /api/recordings"} {
 		daemon.Do(t, line, "", "").Is(401)

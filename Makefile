@@ -50,7 +50,6 @@ lint: cross lint-go lint-js
 
 lint-go: $(filter bin/%,$(GOLANGCI_LINT))
 	$(RACE) $(GOLANGCI_LINT) run
-	$(RACE) go vet ./...
 
 lint-js: $(NODE_MODULES)
 	node_modules/.bin/eslint --max-warnings 0
@@ -58,14 +57,13 @@ lint-js: $(NODE_MODULES)
 	node_modules/.bin/tsc -p scripts/tsconfig/browser.json
 	node_modules/.bin/tsc -p scripts/tsconfig/node.json
 
-# The tests build this machine's target, and lint-go vets it.
+# The tests build this machine's target, and lint-go runs vet on it among its linters.
 cross: $(addprefix cross/,$(filter-out $(shell go env GOHOSTOS)/$(shell go env GOHOSTARCH),$(TARGETS)))
 
-# Those that link openai-go double the time, and have no code for any one system. `make dist` builds them for all.
-PORTED = $(shell go list ./... | grep -v -e /cmd/ -e /llm/openai -e /benchmark/eval)
-
+# The packages that link openai-go would double the time, and have no code for any one system. `make dist` builds them for all.
+cross/%: GO = CGO_ENABLED=0 GOOS=$(*D) GOARCH=$(*F) GOGC=400 go
 cross/%:
-	CGO_ENABLED=0 GOOS=$(*D) GOARCH=$(*F) GOGC=400 go vet $(QUICK) $(PORTED)
+	$(GO) vet $(QUICK) $$($(GO) list ./... | grep -v -e /cmd/ -e /llm/openai -e /benchmark/eval)
 
 dist: $(filter bin/%,$(NFPM))
 	scripts/install.sh node zip

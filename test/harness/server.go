@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"hash/crc32"
 	"io"
+	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -45,7 +47,12 @@ func Start(t testing.TB, browser Browser, flags ...string) *Server {
 
 // EachBrowser runs test as a subtest on each build, with a server of its own.
 func EachBrowser(t *testing.T, test func(*testing.T, *Server), flags ...string) {
-	for _, browser := range []Browser{Shell, Chromium} {
+	builds := []Browser{Shell, Chromium}
+	if os.Getenv("OPENCHROME_TEST_ONE_BUILD") != "" {
+		// The name chooses, so that each build has about half of the tests, and always the same half.
+		builds = builds[crc32.ChecksumIEEE([]byte(t.Name()))%2:][:1]
+	}
+	for _, browser := range builds {
 		t.Run(string(browser), func(t *testing.T) { test(t, Start(t, browser, flags...)) })
 	}
 }

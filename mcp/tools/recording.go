@@ -82,8 +82,8 @@ func manageRecordings(ctx context.Context, call *registry.Call, a recordingArgs)
 
 func aboutRecording(shelf recording.Shelf, t recording.Trace) registry.Fields {
 	about := registry.Fields{"id": t.ID, "started": t.Started, "intent": t.Intent, "live": shelf.Live(t.ID) != nil}
-	if len(t.Entries) > 0 {
-		about["url"] = t.Entries[0].URL
+	if i := slices.IndexFunc(t.Entries, func(e recording.Entry) bool { return e.Kind == page.DeedNavigate }); i >= 0 {
+		about["url"] = t.Entries[i].URL
 	}
 	return about
 }

@@ -74,7 +74,7 @@ function outcome(name) {
     h("div.row", { role: "status" }, `${rows.length - failed.length} of ${count(total, "row")} done, ${failed.length} failed.`,
       h("span.actions", {}, h("button", { type: "button", onclick: save }, "Save the results"))),
     h("ul.results.outcomes", {}, shown.map(({ name, data, error }) => h("li", { key: name },
-      h(`span.dot.${error ? "bad" : "good"}`), h("span", {}, name), line("span.muted", error?.message ?? asText(data ?? "")), h("span")))));
+      h(`span.dot.${error ? "bad" : "good"}`), h("span", {}, name), line("span.muted", error?.message ?? asText(data ?? "").replace(/^\{\}$/, "Done")), h("span")))));
 }
 
 /**

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -60,7 +59,7 @@ func agentCommand() *cobra.Command {
 				if d.JSON {
 					fmt.Printf("%s\n", registry.JSON(c))
 				} else {
-					fmt.Printf("%s  %-7s  %.80s\n", c.ID, c.Status, strings.Join(strings.Fields(shell.Printable(c.Task)), " "))
+					fmt.Printf("%s  %-7s  %.80s\n", c.ID, c.Status, shell.OneLine(c.Task))
 				}
 			}
 			return nil

@@ -27,7 +27,7 @@ func routineCommand() *cobra.Command {
 		RunE: withSettings(loader, func(_ context.Context, s *config.Settings, _ []string) error {
 			for _, r := range (routine.Shelf{Home: s.Home}).List(&registry.Registry{Tools: tools.All()}) {
 				names := (&routine.Routine{Parameters: r.Parameters}).ParameterNames()
-				fmt.Println(strings.Join(strings.Fields(shell.Printable(fmt.Sprintf("%s(%s) %s", r.Name, strings.Join(names, ", "), cmp.Or(r.Problem, r.Intent)))), " "))
+				fmt.Println(shell.OneLine(fmt.Sprintf("%s(%s) %s", r.Name, strings.Join(names, ", "), cmp.Or(r.Problem, r.Intent))))
 			}
 			return nil
 		})})

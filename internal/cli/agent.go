@@ -88,14 +88,11 @@ func (h *host) seat(ctx context.Context, settings *config.Settings, folder strin
 }
 
 func showStep(out io.Writer, e *agent.Entry) {
-	brief := func(text string) string {
-		return fmt.Sprintf("%.160s", strings.Join(strings.Fields(shell.Printable(text)), " "))
-	}
 	for _, call := range e.Calls {
-		fmt.Fprintln(out, ">", brief(call.Name+" "+call.Args))
+		fmt.Fprintf(out, "> %.160s\n", shell.OneLine(call.Name+" "+call.Args))
 	}
 	if e.Role == llm.Tool && e.Failed || e.Ours {
-		fmt.Fprintln(out, "  !", brief(e.Text))
+		fmt.Fprintf(out, "  ! %.160s\n", shell.OneLine(e.Text))
 	}
 }
 

@@ -113,7 +113,7 @@ func (s *Server) startRecording(w http.ResponseWriter, r *http.Request, who Call
 	}
 	name, end := scratchSession(r.Context(), who, recordingSession)
 	// The person who types an address here has given their consent to it.
-	if session, err := who.Client.Session(r.Context(), name); err == nil && who.Operator && session.Grants() != nil {
+	if session, err := who.Client.Session(r.Context(), name); err == nil && who.Operator {
 		session.Grants().Add(web.Origin(address))
 	}
 	reply := s.Product.Registry.Serve(r.Context(), who.Client, registry.Caller{Unnamed: name}, "recording", registry.JSON(registry.Fields{"action": "start", "url": address}))

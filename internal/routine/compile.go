@@ -17,7 +17,7 @@ import (
 
 // Choices are the person's, about one trace. Acts are named by their Index.
 type Choices struct {
-	Name, Intent string
+	Name string
 	// Answers has an option's id for each question.
 	Answers map[string]string
 	// Skip are acts to leave out.
@@ -46,7 +46,7 @@ type compiler struct {
 // Compile needs no browser and no model.
 func Compile(t recording.Trace, choices Choices) (Compiled, error) {
 	c := &compiler{Choices: choices, typed: map[string]string{}, tabs: map[string]string{}}
-	c.Routine, c.Secrets = &Routine{Name: Name(c.Name), Intent: strings.TrimSpace(cmp.Or(c.Intent, t.Intent))}, map[string]string{}
+	c.Routine, c.Secrets = &Routine{Name: Name(c.Name), Intent: strings.TrimSpace(t.Intent)}, map[string]string{}
 	acts := slices.DeleteFunc(Fold(t), func(a Act) bool { return slices.Contains(c.Skip, a.Index) })
 	if t.Full {
 		return Compiled{}, invalid("the recording ran past its limit, and its end is missing").Then("record the task in parts")

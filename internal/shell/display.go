@@ -96,7 +96,7 @@ func (t *table) Show(r *workflows.Result) (err error) {
 		_, err = fmt.Fprintf(t.out, "==> %s <==\n%s\n\n", Printable(r.URL), Printable(text))
 		return err
 	}
-	return t.row(status, r.Duration.Round(10*time.Millisecond).String(), Printable(label(r.Name, r.URL)), strings.Join(strings.Fields(Printable(text)), " "))
+	return t.row(status, r.Duration.Round(10*time.Millisecond).String(), Printable(label(r.Name, r.URL)), OneLine(text))
 }
 
 func (t *table) row(status, took, url, result string) error {
@@ -116,3 +116,6 @@ func Printable(text string) string {
 		return r
 	}, text)
 }
+
+// OneLine is Printable with each run of white space as one space.
+func OneLine(text string) string { return strings.Join(strings.Fields(Printable(text)), " ") }

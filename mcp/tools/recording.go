@@ -73,10 +73,10 @@ func manageRecordings(ctx context.Context, call *registry.Call, a recordingArgs)
 			return registry.Result{}, err
 		}
 	}
-	if call.Mention("id", a.ID); a.Action == "compile" || a.Action == "stop" && a.Name != "" {
+	if a.Action == "compile" || a.Action == "stop" && a.Name != "" {
+		call.Mention("id", a.ID)
 		return compileRecording(ctx, call, trace, a)
 	}
-	call.Unmention("id")
 	return registry.Result{Data: registry.Extend(aboutRecording(shelf, trace), registry.Fields{"acts": actsOf(trace)})}, nil
 }
 

@@ -69,7 +69,7 @@ function update(shown, wanted) {
     if (value === null) shown.removeAttribute(name);
     else if (value !== shown.getAttribute(name)) setAttribute(shown, name, value);
   }
-  for (const handler of ["onclick", "onsubmit", "onclose", "oninput", "onchange", "onkeydown"]) Reflect.set(shown, handler, Reflect.get(wanted, handler));
+  for (const handler of ["onclick", "onsubmit", "onclose", "oninput", "onkeydown"]) Reflect.set(shown, handler, Reflect.get(wanted, handler));
   patch(shown, [...wanted.childNodes]);
 }
 
